@@ -1,0 +1,1 @@
+"""Find, inspect and correct the morphemes of a little-described language."""

@@ -1,0 +1,105 @@
+"""A word divided into morphs."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Span = tuple[int, int]
+
+
+class Kind(StrEnum):
+    STEM = "stem"
+    PREFIX = "prefix"
+    SUFFIX = "suffix"
+    CLITIC = "clitic"
+    INFIX = "infix"
+    CIRCUMFIX = "circumfix"
+    REDUPLICANT = "reduplicant"
+
+
+class Morph(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """`spans` count code points of the NFC word: none for a zero, two for a circumfix or a split stem."""
+
+    spans: tuple[Span, ...]
+    kind: Kind
+    gloss: str = ""
+    underlying: str = ""
+
+
+class Analysis(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """Morphs in the order in which they begin. Their spans cover the word exactly once.
+
+    An imported analysis that could not be matched to its word keeps its form and gloss lines in
+    `unaligned`, and has the whole word as its one morph.
+    """
+
+    word: str
+    morphs: tuple[Morph, ...]
+    unaligned: tuple[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        reached = 0
+        for start, end in self.spans:
+            if start != reached or end <= start:
+                raise ValueError(f"the morphs of {self.word!r} overlap or leave a gap")
+            reached = end
+        if reached != len(self.word):
+            raise ValueError(f"the morphs do not cover {self.word!r}")
+
+    @classmethod
+    def whole(cls, word: str, gloss: str = "") -> "Analysis":
+        return cls(word, (Morph(((0, len(word)),), Kind.STEM, gloss),))
+
+    @classmethod
+    def from_cuts(
+        cls, word: str, cuts: Iterable[int], stem: int | None = None, glosses: Sequence[str] = ()
+    ) -> "Analysis":
+        """Prefixes, a stem and suffixes. The stem is piece number `stem`, or else the longest piece.
+
+        >>> [morph.kind.value for morph in Analysis.from_cuts("nilisoma", [2, 4, 7]).morphs]
+        ['prefix', 'prefix', 'stem', 'suffix']
+        """
+        spans = list(pairwise([0, *sorted(cuts), len(word)]))
+        if stem is None:
+            stem = max(range(len(spans)), key=lambda i: spans[i][1] - spans[i][0])
+        kinds = [Kind.PREFIX] * stem + [Kind.STEM] + [Kind.SUFFIX] * (len(spans) - stem - 1)
+        labelled = zip(spans, kinds, glosses or [""] * len(spans), strict=True)
+        return cls(word, tuple(Morph((span,), kind, gloss) for span, kind, gloss in labelled))
+
+    @property
+    def spans(self) -> list[Span]:
+        return sorted([span for morph in self.morphs for span in morph.spans])
+
+    @property
+    def cuts(self) -> tuple[int, ...]:
+        return tuple([start for start, _ in self.spans[1:]])
+
+    @property
+    def pieces(self) -> list[str]:
+        """The word's stretches between cuts, left to right."""
+        return [self.word[start:end] for start, end in self.spans]
+
+    def form(self, morph: Morph) -> str:
+        """How `morph` is spelled here: `ler`, `ke…an`, `sulat` around its infix, or empty for a zero."""
+        joint = "…" if morph.kind is Kind.CIRCUMFIX else ""
+        return joint.join([self.word[start:end] for start, end in morph.spans])
+
+    def cut_after_hyphens(self) -> "Analysis":
+        """Move a cut that stands just before a spelled hyphen to just after it.
+
+        Both are written `well--known`, which is read as the second.
+        """
+        if "-" not in self.word:
+            return self
+        fixed = {*self.cuts, len(self.word)}
+
+        def moved(at: int) -> int:
+            while at and self.word[at : at + 1] == "-" and at + 1 not in fixed:
+                at += 1
+            return at
+
+        morphs = (replace(m, spans=tuple((moved(a), moved(b)) for a, b in m.spans)) for m in self.morphs)
+        return replace(self, morphs=tuple(morphs))

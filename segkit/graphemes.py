@@ -1,0 +1,52 @@
+"""Unicode normalisation, and the units that a word can be cut between."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import regex
+
+# Suffixes begin with a dependent vowel sign (Hindi लड़क-ों), so those marks stand alone.
+_VOWEL_SIGN = r"\p{Indic_Syllabic_Category=Vowel_Dependent}"
+_ATTACHED = rf"[[\p{{M}}\u200c\u200d]--{_VOWEL_SIGN}]"
+# A tie bar joins two letters into one sound (t͡s).
+_GRAPHEME = rf".(?:[\u035c\u0361].|{_ATTACHED})*"
+_FLAGS = regex.V1 | regex.DOTALL
+
+
+def nfc(text: str) -> str:
+    """The one normalisation that words get before they are compared."""
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=32)
+def _pattern(letters: tuple[str, ...]) -> regex.Pattern[str]:
+    longest_first = sorted({nfc(letter) for letter in letters if letter}, key=lambda x: (-len(x), x))
+    declared = [rf"(?i-f:{regex.escape(letter)}){_ATTACHED}*" for letter in longest_first]
+    return regex.compile("|".join([*declared, _GRAPHEME]), _FLAGS)
+
+
+def graphemes(word: str, letters: Iterable[str] = ()) -> list[str]:
+    """Split a word into letters with their accents, keeping each of the declared `letters` whole.
+
+    >>> graphemes("tsaani", ["ts", "aa"])
+    ['ts', 'aa', 'n', 'i']
+    """
+    declared = tuple(letters)
+    if word.isascii() and not declared:
+        return list(word)
+    return _pattern(declared).findall(word)
+
+
+def as_typed(pieces: Sequence[str], typed: str) -> list[str]:
+    """Respell the NFC `pieces` of a word with the code points that the user typed."""
+    if "".join(pieces) == typed:
+        return list(pieces)
+    respelled, start = [], 0
+    for piece in pieces:
+        end = next((e for e in range(start, len(typed) + 1) if nfc(typed[start:e]) == piece), None)
+        if end is None:
+            return list(pieces)
+        respelled.append(typed[start:end])
+        start = end
+    return respelled if start == len(typed) else list(pieces)
