@@ -18,6 +18,7 @@ class How(StrEnum):
     """How a decision came about, which tells whether approved words are a fair sample."""
 
     IMPORTED = "imported"
+    SHEET = "sheet"  # changed by the user in an exported sheet
     USEFUL = "useful"  # reviewed with the doubtful words first
     FILE_ORDER = "file order"
     RANDOM = "random"

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Suggestion
 from segkit.errors import SegkitError
+from segkit.evidence import Evidence
 from segkit.graphemes import graphemes
 from segkit.knowledge import NO_KNOWLEDGE, Knowledge
 from segkit.limits import MAX_GRAPHEMES
@@ -92,9 +93,8 @@ class Model(ABC):
             return f"{self.title} needs words with features, and these words have none."
         return None
 
-    def describe(self) -> str:
-        """A sentence on what the fitted model did."""
-        return self.summary
+    def evidence(self) -> Evidence:
+        return Evidence(self.summary)
 
     def graphemes(self, word: str) -> list[str]:
         return graphemes(word, self.knowledge.letters)

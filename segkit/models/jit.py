@@ -12,7 +12,7 @@ def kernel(**options: object) -> Callable[[Function], Function]:
     """A cached kernel goes stale if a kernel that it calls changes in another file, so keep them together."""
 
     def compiled(function: Function) -> Function:
-        jit = {"nogil": True, "error_model": "numpy", **options}
+        jit: dict[str, Any] = {"nogil": True, "error_model": "numpy", **options}
         try:
             return cast(Function, numba.njit(cache=True, **jit)(function))
         except RuntimeError:  # Neither the installation nor the user's cache folder is writable.
