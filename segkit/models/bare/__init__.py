@@ -1,0 +1,1 @@
+"""What the models for bare words share: spelling, background work, the memo and labelling."""

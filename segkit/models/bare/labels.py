@@ -1,0 +1,78 @@
+"""From cuts to suggestions: kinds, glosses and alternatives."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import prod
+
+from segkit.analysis import Analysis, Kind, Morph
+from segkit.entries import Entry, Suggestion
+from segkit.knowledge import Knowledge
+from segkit.models.bare.spelling import Cuts, Spelling
+
+ALTERNATIVES = 4
+Reading = tuple[Cuts, int]  # The cuts, and which piece is the stem.
+
+
+def sided_kind(analysis: Analysis, morph: Morph) -> Kind:
+    """Stem, prefix or suffix, which is all that these models tell apart: an enclitic is a suffix."""
+    if morph.kind in (Kind.STEM, Kind.PREFIX, Kind.SUFFIX):
+        return morph.kind
+    stem = next((m.spans[0] for m in analysis.morphs if m.kind is Kind.STEM and m.spans), (0, 0))
+    return Kind.PREFIX if morph.spans[0] < stem else Kind.SUFFIX
+
+
+def near_misses(cuts: Cuts, chances: Sequence[float]) -> list[Cuts]:
+    """The likeliest other cuts, where `chances[i]` is that of a cut after grapheme number `i`."""
+    change = [(1 - p if at in cuts else p, at) for at, p in enumerate(chances, 1)]
+    odds = sorted([(p / max(1 - p, 1e-6), at) for p, at in change if p > 0.02], reverse=True)[:ALTERNATIVES]
+    flips = [(o, {at}) for o, at in odds]
+    flips += [(odds[0][0] * o, {odds[0][1], at}) for o, at in odds[1:3]]
+    flips.sort(key=lambda flip: -flip[0])
+    return [tuple(sorted(places.symmetric_difference(cuts))) for _, places in flips[:ALTERNATIVES]]
+
+
+def agreement(cuts: Cuts, chances: Sequence[float]) -> float:
+    """The chance of exactly `cuts`, were each place cut independently."""
+    return prod([p if at in cuts else 1 - p for at, p in enumerate(chances, 1)])
+
+
+class Labeller:
+    """Builds suggestions, glossing each morph as the user has glossed it elsewhere."""
+
+    def __init__(self, spelling: Spelling, entries: Iterable[Entry], knowledge: Knowledge) -> None:
+        self._spelling = spelling
+        given: Counter[tuple[str, Kind, str]] = Counter()
+        for entry in entries:
+            for analysis in entry.approved:
+                for morph in analysis.morphs:
+                    # A stem that merely repeats the entry's meaning has not been glossed: `evler` 'houses'.
+                    if len(morph.spans) == 1 and morph.gloss not in ("", entry.stem_gloss):
+                        form = spelling.code(analysis.form(morph))
+                        given[form, sided_kind(analysis, morph), morph.gloss] += 1
+        for affix in knowledge.affixes:
+            if affix.gloss:
+                given[spelling.code(affix.form), affix_side(affix.kind, affix.before), affix.gloss] += 1
+        for affix in knowledge.rejected:
+            del given[spelling.code(affix.form), affix_side(affix.kind, affix.before), affix.gloss]
+        rarest_first = sorted(given, key=lambda key: (given[key], key))
+        self._glosses = {(form, kind): gloss for form, kind, gloss in rarest_first}
+        self._morphs: dict[tuple[int, int, Kind, str], Morph] = {}
+
+    def suggestion(self, entry: Entry, readings: Sequence[Reading], confidence: float) -> Suggestion:
+        """The first of the `readings` is the best."""
+        code, offsets = self._spelling.code(entry.word), self._spelling.offsets(entry.word)
+        glosses, morphs, analyses = self._glosses, self._morphs, []
+        for cuts, stem in readings[: ALTERNATIVES + 1]:
+            found, start = [], 0
+            for i, end in enumerate((*cuts, len(code))):
+                kind = Kind.PREFIX if i < stem else Kind.SUFFIX if i > stem else Kind.STEM
+                gloss = glosses.get((code[start:end], kind)) or (entry.stem_gloss if i == stem else "")
+                key = (offsets[start], offsets[end], kind, gloss)
+                found.append(morphs.get(key) or morphs.setdefault(key, Morph((key[:2],), kind, gloss)))
+                start = end
+            analyses.append(Analysis(entry.word, tuple(found)))
+        return Suggestion(analyses[0], round(confidence, 4), tuple(analyses[1:]))
+
+
+def affix_side(kind: Kind, before: bool) -> Kind:
+    return (Kind.PREFIX if before else Kind.SUFFIX) if kind is Kind.CLITIC else kind
