@@ -1,0 +1,49 @@
+"""Which tags of a word class have no morph, and which share one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from segkit.entries import Entry
+from segkit.features import atoms, word_class
+from segkit.knowledge import FeatureChoices
+
+Tags = tuple[str, ...]
+Cell = tuple[str, Tags]  # A word class and a bundle of atoms: one cell of a paradigm.
+
+
+def cell_of(entry: Entry, choices: FeatureChoices) -> Cell:
+    return word_class(entry), atoms(entry, choices.merged)
+
+
+@dataclass
+class Plan:
+    """Turns a bundle into its units: the sets of tags that each have a morph. The user's rulings come first."""
+
+    choices: FeatureChoices
+    unmarked: set[tuple[str, str]] = field(default_factory=set)
+    fused: list[Cell] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.ruled_unmarked = {(name, tag): ruling for name, tag, ruling in self.choices.unmarked}
+        self.ruled_fused = {(name, tuple(sorted(tags))): ruling for name, tags, ruling in self.choices.fused}
+
+    def is_unmarked(self, name: str, tag: str) -> bool:
+        return self.ruled_unmarked.get((name, tag), (name, tag) in self.unmarked)
+
+    def may_fuse(self, name: str, tags: Iterable[str]) -> bool:
+        present = set(tags)
+        apart = (cell for cell, ruling in self.ruled_fused.items() if not ruling)
+        return not any(self.ruled_unmarked.get((name, tag)) for tag in present) and not any(
+            other == name and present.issuperset(group) for other, group in apart
+        )
+
+    def units(self, cell: Cell) -> list[Tags]:
+        name, left = cell[0], set(cell[1])
+        ruled = [group for group, ruling in self.ruled_fused.items() if ruling]
+        found = []
+        for groups in (ruled, self.fused):
+            for other, tags in sorted(groups, key=lambda group: -len(group[1])):
+                if other == name and tags and left.issuperset(tags):
+                    found.append(tags)
+                    left -= set(tags)
+        return sorted(found + [(tag,) for tag in left if not self.is_unmarked(name, tag)])
