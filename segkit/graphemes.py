@@ -19,6 +19,12 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def lower(text: str) -> str:
+    """For counting `Ni-` with `ni-`. A text whose length would change, as with İ, is left as it is."""
+    lowered = text.lower()
+    return lowered if len(lowered) == len(text) else text
+
+
 @lru_cache(maxsize=32)
 def _pattern(letters: tuple[str, ...]) -> regex.Pattern[str]:
     longest_first = sorted({nfc(letter) for letter in letters if letter}, key=lambda x: (-len(x), x))

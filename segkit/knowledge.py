@@ -28,6 +28,7 @@ class Knowledge(Struct, frozen=True, omit_defaults=True):
     letters: tuple[str, ...] = ()  # multigraphs, which no model cuts
     affixes: tuple[Affix, ...] = ()  # known to exist
     rejected: tuple[Affix, ...] = ()  # known not to exist, at least with that gloss
+    reglossed: tuple[tuple[Affix, str], ...] = ()  # (an affix as a model glosses it, the user's gloss)
     features: FeatureChoices = FeatureChoices()
 
 

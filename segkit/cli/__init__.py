@@ -2,6 +2,7 @@
 
 import click
 
+from segkit.cli.segment import segment
 from segkit.errors import SegkitError
 
 
@@ -18,11 +19,20 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, invoke_without_command=True)
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to serve the app on.")
 @click.option("--no-browser", is_flag=True, help="Do not open the app in a browser.")
+@click.option(
+    "--public-host",
+    multiple=True,
+    metavar="NAME",
+    help="Serve a team through a proxy at this host name. Projects are then reached by their links alone.",
+)
 @click.version_option()
 @click.pass_context
-def main(context: click.Context, port: int | None, no_browser: bool) -> None:
+def main(context: click.Context, port: int | None, no_browser: bool, public_host: tuple[str, ...]) -> None:
     """Find the morphemes of a language. With no command, start the app."""
     if context.invoked_subcommand is None:
         from segkit.launcher import launch
 
-        launch(port, open_browser=not no_browser)
+        launch(port, not no_browser, public_host)
+
+
+main.add_command(segment)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, MutableMapping, Sequence
 from typing import Any, ClassVar, Self
 
 import msgspec
-from msgspec.structs import replace
 
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Suggestion
@@ -14,6 +13,7 @@ from segkit.evidence import Evidence
 from segkit.graphemes import graphemes
 from segkit.knowledge import NO_KNOWLEDGE, Knowledge
 from segkit.limits import MAX_GRAPHEMES
+from segkit.models.rulings import Rulings
 from segkit.progress import SILENT, Monitor
 
 Memo = MutableMapping[str, bytes]
@@ -83,7 +83,8 @@ class Model(ABC):
         entries = list(entries)
         usable = self._usable(entries)
         found = dict(zip([e.key for e in usable], self._segment(usable, monitor), strict=True))
-        return [_settled(found.get(e.key) or Suggestion(Analysis.whole(e.word))) for e in entries]
+        settle = Rulings(self.knowledge).applied
+        return [settle(found.get(e.key) or Suggestion(Analysis.whole(e.word))) for e in entries]
 
     def cannot_run(self, entries: Sequence[Entry]) -> str | None:
         """Why this model cannot learn from `entries`, if it cannot."""
@@ -115,11 +116,3 @@ class Model(ABC):
             if len(entry.word) <= MAX_GRAPHEMES or len(self.graphemes(entry.word)) <= MAX_GRAPHEMES:
                 distinct.setdefault(entry.key, entry)
         return [distinct[key] for key in sorted(distinct)]
-
-
-def _settled(suggestion: Suggestion) -> Suggestion:
-    if "-" not in suggestion.analysis.word:
-        return suggestion
-    analyses = [analysis.cut_after_hyphens() for analysis in (suggestion.analysis, *suggestion.alternatives)]
-    best, *others = dict.fromkeys(analyses)
-    return replace(suggestion, analysis=best, alternatives=tuple(others))
