@@ -1,0 +1,111 @@
+"""The order in which a word class's morphemes stand around the stem, read off the current analyses."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import networkx as nx
+
+from segkit.inventory import STEM, Inventory
+
+MOST_MORPHEMES = 40
+# A rare order is more often a wrong cut than a fact, and one wrong arrow can push a whole slot outwards.
+_FIRM_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """`first` stands left of `second` in `support` words, and right of it in `against`."""
+
+    first: str
+    second: str
+    support: int
+    against: int
+    firm: bool  # Common enough to decide the slots.
+    closes_cycle: bool  # Stronger arrows, taken together, give the opposite order.
+    implied: bool  # It follows from other arrows.
+
+    @property
+    def conflict(self) -> bool:
+        return self.closes_cycle or self.against > _FIRM_SHARE * self.support
+
+
+@dataclass(frozen=True)
+class Ordering:
+    words: dict[str, int]  # For each label shown, the words that have it.
+    slots: dict[str, int]  # 0 is the stem, and prefixes are negative.
+    arrows: list[Arrow]
+    left_out: int  # Morphemes too rare to be shown.
+
+    def columns(self) -> list[tuple[int, list[str]]]:
+        """Each slot, left to right, with its labels, commonest first."""
+        return [
+            (n, [label for label in self.words if self.slots[label] == n])
+            for n in sorted({*self.slots.values()})
+        ]
+
+
+def ordering(
+    inventory: Inventory, group: str, most: int = MOST_MORPHEMES, without: Collection[str] = ()
+) -> Ordering:
+    """The order of the `most` commonest morphemes of the word class `group`, `without` some labels."""
+    patterns = [(labels, len(members)) for labels, members in _patterns(inventory, group)]
+    counts: Counter[str] = Counter()
+    for labels, size in patterns:
+        counts.update(dict.fromkeys(labels, size))
+    affixes = sorted(counts.keys() - {STEM, *without}, key=lambda label: (-counts[label], label))
+    words = {label: counts[label] for label in [STEM, *affixes[:most]]}
+    before: Counter[tuple[str, str]] = Counter()
+    for labels, size in patterns:
+        for pair in combinations([label for label in labels if label in words], 2):
+            before[pair] += size
+
+    # Arrows to and from the stem go first, so that no affix is pulled to its wrong side.
+    majority = [(a, b) for a, b in before if (before[a, b], b) > (before[b, a], a)]
+    majority.sort(key=lambda p: (STEM not in p, before[p[::-1]] - before[p], p))
+    graph = nx.DiGraph()
+    graph.add_nodes_from(words)
+    firm, cyclic = set(), set()
+    for a, b in majority:
+        if nx.has_path(graph, b, a):
+            cyclic.add((a, b))
+        elif STEM in (a, b) or before[a, b] - before[b, a] >= _FIRM_SHARE * min(words[a], words[b]):
+            firm.add((a, b))
+            graph.add_edge(a, b)
+    needed, reachable = nx.transitive_reduction(graph), nx.transitive_closure_dag(graph)
+    arrows = [
+        Arrow(
+            *p,
+            before[p],
+            before[p[::-1]],
+            p in firm,
+            p in cyclic,
+            reachable.has_edge(*p) and not needed.has_edge(*p),
+        )
+        for p in majority
+    ]
+    return Ordering(words, _slots(graph), arrows, len(affixes[most:]))
+
+
+def witnesses(inventory: Inventory, group: str, first: str, second: str) -> Iterator[str]:
+    """The ids of the words in which `first` stands left of `second`."""
+    for labels, members in _patterns(inventory, group):
+        if first in labels and second in labels[labels.index(first) :]:
+            yield from members
+
+
+def _patterns(inventory: Inventory, group: str) -> list[tuple[list[str], Collection[str]]]:
+    """Each sequence of labels with its words. A label that recurs counts where it first stands."""
+    found = inventory.by_pattern.items()
+    return [(list(dict.fromkeys(labels)), members) for (of, labels), members in found if of == group]
+
+
+def _slots(graph: nx.DiGraph) -> dict[str, int]:
+    """Each morpheme takes the slot nearest to the stem that its arrows allow."""
+    slots = dict.fromkeys(graph, 0)
+    for sign, outward in ((1, graph), (-1, graph.reverse(copy=False))):
+        side = outward.subgraph({STEM, *nx.descendants(outward, STEM)})
+        for distance, labels in enumerate(nx.topological_generations(side)):
+            slots.update(dict.fromkeys(labels, sign * distance))
+    return slots
