@@ -1,0 +1,98 @@
+"""Keeps a project's suggestions in step with its words, its settings and the user's decisions."""
+
+import time
+from typing import TYPE_CHECKING
+
+from segkit import models
+from segkit.entries import Status
+from segkit.models.base import Model
+from segkit.progress import SILENT, Monitor
+from segkit.project.jobs import Job
+from segkit.project.state import State, Suggestions
+
+if TYPE_CHECKING:
+    from segkit.project.workspace import Workspace
+
+KIND = "suggest"
+
+
+class _Outdated(Exception):
+    """The words or the settings changed while the model was learning them."""
+
+
+class Suggester:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self._fitted: tuple[int, Model] | None = None
+        self._tried = -1  # The basis of the last attempt.
+        self._rested_at = 0.0
+
+    @property
+    def job(self) -> Job | None:
+        return self._workspace.jobs.get(KIND)
+
+    @property
+    def stale(self) -> bool:
+        state = self._workspace.state
+        made = state.suggestions
+        if not state.results:
+            return False
+        if made.basis != state.basis or made.provisional:
+            return True
+        return made.decided != state.decided and models.model_class(state.setup.model).learns_from_approvals
+
+    def refresh(self, insist: bool = False) -> None:
+        """Start work if any is due. Work that failed or was stopped waits for new settings, or for `insist`."""
+        state, job = self._workspace.state, self.job
+        held = job and (job.cancelled or job.error) and self._tried == state.basis
+        if self.stale and (insist or not held):
+            self._tried = state.basis
+            self._workspace.start(KIND, "Finding morphs", self._work)
+
+    def _work(self, job: Job) -> None:
+        while self.stale:
+            # Relearning takes at most half of the time, which leaves the rest to the editor.
+            while (pause := self._rested_at - time.monotonic()) > 0 and not job.cancelled:
+                job.rest(min(pause, 0.1))
+            state = self._workspace.state
+            self._tried = state.basis
+            try:
+                self._update(state, job)
+            except _Outdated:
+                self._rested_at = 0.0
+
+    def _update(self, state: State, job: Job) -> None:
+        def report(done: float, message: str) -> None:
+            if self._workspace.state.basis != state.basis:
+                raise _Outdated
+            job.report(done, message)
+
+        def preview() -> None:
+            self._publish(state, model, SILENT, provisional=True)
+
+        # Taken out while in use, since a model that is stopped part-way is in no fit state.
+        fitted, self._fitted = self._fitted, None
+        corrected = state.suggestions.basis == state.basis and not state.suggestions.provisional
+        job.title = "Learning from your corrections" if corrected else "Finding morphs"
+        monitor, began = Monitor(report, None if corrected else preview), time.monotonic()
+        report(0, "")
+        if fitted and fitted[0] == state.basis:
+            model = fitted[1].relearn(state.entries, monitor.part(0, 0.6))
+            self._publish(state, model, monitor.part(0.6, 1))
+            self._rested_at = 2 * time.monotonic() - began - 1
+        else:
+            model = models.create(state.setup.model, state.setup.seed, **state.setup.settings)
+            model.fit(state.entries, state.knowledge, monitor.part(0, 0.9), self._workspace.memos)
+            self._publish(state, model, monitor.part(0.9, 1))
+        self._fitted = (state.basis, model)
+
+    def _publish(self, state: State, model: Model, monitor: Monitor, provisional: bool = False) -> None:
+        found = dict(zip(state.results, model.segment(state.entries, monitor), strict=True))
+        now, changed = self._workspace.state, None
+        if now.suggestions.basis == state.basis and not now.suggestions.provisional:
+            changed = sum(
+                result.status is Status.SUGGESTED and key in found and found[key].analysis != result.analysis
+                for key, result in now.results.items()
+            )
+        suggestions = Suggestions(found, model.evidence(), state.basis, state.decided, provisional, changed)
+        self._workspace.write({"suggestions": suggestions})

@@ -1,0 +1,1 @@
+"""Which words to look at first, and how one correction carries over to others."""
