@@ -1,0 +1,5 @@
+"""The compare page."""
+
+from segkit.ui import shell
+
+workspace = shell.require("")

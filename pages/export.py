@@ -1,0 +1,5 @@
+"""The export page."""
+
+from segkit.ui import shell
+
+workspace = shell.require("")

@@ -1,0 +1,33 @@
+// What can be done at the desk. Each command has a key and, where it is not pointing, a button.
+
+const COMMANDS = [
+  { label: "Approve", shown: "Enter", keys: ["Enter"], primary: true, run: (desk) => desk.approve() },
+  { label: "Flag", shown: "F", keys: ["f"], help: "Mark this word to ask a speaker", run: (desk) => desk.flag() },
+  { label: "Gloss", shown: "G", keys: ["g"], help: "Edit the glosses. Tab goes to the next one.", run: (desk) => desk.editGloss() },
+  { label: "Type", shown: "T", keys: ["t"], help: "Type an analysis in Leipzig notation, or add a second one", run: (desk) => desk.open("type") },
+  { label: "Morphs", shown: "M", keys: ["m"], help: "Set which morph is the stem, and underlying forms", run: (desk) => desk.open("morphs") },
+  { label: "Note", shown: "N", keys: ["n"], run: (desk) => desk.open("note") },
+  { label: "Reset", shown: "X", keys: ["x"], help: "Go back to the model's suggestion", run: (desk) => desk.reset() },
+  { label: "Undo", shown: "Z", keys: ["z", "Ctrl+z"], run: (desk) => desk.step(true) },
+  { label: "Redo", shown: "Y", keys: ["y", "Ctrl+y", "Ctrl+Shift+z"], run: (desk) => desk.step(false) },
+  { label: "Approve all in view", shown: "⇧ Enter", keys: ["Shift+Enter"], run: (desk) => desk.approveView() },
+  { keys: ["s"], run: (desk) => desk.offer && desk.open("similar") },
+  { keys: [" ", "-"], run: (desk) => desk.toggleAt(desk.card.id, desk.caret) },
+  { keys: ["ArrowLeft"], run: (desk) => desk.moveCaret(-1) },
+  { keys: ["ArrowRight"], run: (desk) => desk.moveCaret(1) },
+  { keys: ["ArrowUp"], run: (desk) => desk.moveTo(desk.index - 1) },
+  { keys: ["ArrowDown"], run: (desk) => desk.moveTo(desk.index + 1) },
+  { keys: ["PageUp"], run: (desk) => desk.turn(-1) },
+  { keys: ["PageDown"], run: (desk) => desk.turn(1) },
+  { keys: ["Escape"], run: (desk) => desk.discard() },
+  ...[1, 2, 3, 4, 5].map((n) => ({ keys: [`${n}`], run: (desk) => desk.takeAlternative(n - 1) })),
+];
+
+// On a Cyrillic, Arabic or AZERTY keyboard, a letter or digit command is found by the key's place.
+function commandFor(event) {
+  const place = event.code.match(/^(?:Key|Digit)(.)$/)?.[1];
+  const typed = /^([a-z0-9]|\w\w+)$/i.test(event.key) && event.key !== "Process" ? event.key : (place ?? event.key);
+  const shift = event.shiftKey && !/^\d$/.test(typed) ? "Shift+" : "";
+  const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + shift + (typed.length === 1 ? typed.toLowerCase() : typed);
+  return event.altKey ? undefined : COMMANDS.find((command) => command.keys.includes(name));
+}

@@ -1,0 +1,120 @@
+"""Each morpheme's allomorphs, with their counts, neighbouring sounds and example words."""
+
+from collections import Counter
+from itertools import islice
+
+import streamlit as st
+
+from segkit.entries import Status
+from segkit.inventory import Allomorph, Morpheme
+from segkit.project import bulk
+from segkit.project.state import State
+from segkit.project.workspace import Workspace
+from segkit.ui import charts, findings, shell
+from segkit.ui.text import Html, chip, counted, md, notice, table, tag, words
+
+_SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _SAMPLE = 4, 10, 6, 2000
+
+
+def draw(workspace: Workspace, state: State, group: str) -> None:
+    unfit = findings.inconsistent(state, group)
+    morphemes = {m.label: m for m in state.inventory.morphemes(group) if m.label not in unfit}
+    if not morphemes:
+        notice("No affixes were found in these words. Cut a few in Review, and segkit will learn from them.")
+        return
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        _overview(list(morphemes.values()), group)
+    with right:
+        chosen = morphemes.get(st.session_state.get("morpheme", "")) or next(iter(morphemes.values()))
+        _detail(workspace, state, chosen, findings.labels(state, group))
+
+
+def _overview(morphemes: list[Morpheme], group: str) -> None:
+    def shapes(morpheme: Morpheme) -> str:
+        rest = len(morpheme.allomorphs) - _SHAPES_LISTED
+        listed = ",  ".join(each.written for each, _ in morpheme.allomorphs[:_SHAPES_LISTED])
+        return f"{listed}  +{rest}" if rest > 0 else listed
+
+    def choose() -> None:
+        for row, _ in st.session_state[f"affixes {group}"].selection.cells:
+            st.session_state["morpheme"] = morphemes[row].label
+
+    rows = [{"Gloss": m.allomorphs[0][0].gloss, "Shapes": shapes(m), "Words": m.words} for m in morphemes]
+    st.dataframe(
+        rows,
+        column_order=["Shapes", "Words"] if not any(row["Gloss"] for row in rows) else None,
+        hide_index=True,
+        height=min(490, 38 + 35 * len(rows)),
+        key=f"affixes {group}",
+        on_select=choose,
+        selection_mode="single-cell",
+    )
+    st.caption("Click a row to see its evidence.")
+
+
+def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[str]) -> None:
+    shapes = morpheme.allomorphs
+    with st.container(horizontal=True, vertical_alignment="center"):
+        facts = f"{shapes[0][0].kind} · {counted(len(shapes), 'shape')} · {counted(morpheme.words, 'word')}"
+        st.html(
+            tag(
+                "div",
+                tag("h3", tag("bdi", morpheme.label), " ", tag("span", facts, cls="sk-quiet")),
+                cls="sk-title",
+            )
+        )
+        with st.popover("Approve, reject or gloss", icon=":material/rule:"), st.container(width=380):
+            counts = dict(shapes)
+            allomorph = st.selectbox("Shape", counts, format_func=lambda a: f"{a.written} ({counts[a]:,})")
+            _actions(workspace, state, allomorph)
+    st.altair_chart(charts.allomorphs(morpheme, _SHAPES_SHOWN), width="content")
+    rows = []
+    for allomorph, count in shapes[:_SHAPES_SHOWN]:
+        members = list(state.inventory.words_with(allomorph))
+        sample = members[:: 1 + len(members) // _SAMPLE]
+        before, after = state.inventory.neighbours(allomorph, sample, state.knowledge.letters)
+        examples = words(
+            (state.results[key] for key in islice(members, 0, None, 1 + len(members) // 2)), known
+        )
+        rows.append(
+            [chip(allomorph.written, morpheme.label, known), count, _sounds(before), _sounds(after), examples]
+        )
+    table(["Shape", "Words", "Comes after", "Comes before", "Examples"], rows)
+    rarer = [allomorph.written for allomorph, _ in shapes[_SHAPES_SHOWN:]]
+    rest = f" Rarer shapes: {', '.join(rarer[:40])}{'…' * (len(rarer) > 40)}" if rarer else ""
+    st.html(
+        tag("div", f"Sounds are listed commonest first, and # is the edge of the word.{rest}", cls="sk-quiet")
+    )
+
+
+def _sounds(counts: Counter[str]) -> Html:
+    shown = [tag("bdi", "␣" if sound == " " else sound, title=n) for sound, n in counts.most_common(_SOUNDS)]
+    return tag("span", *shown, "…" * (len(counts) > _SOUNDS), cls="sk-sounds")
+
+
+def _actions(workspace: Workspace, state: State, allomorph: Allomorph) -> None:
+    members = {key: state.results[key] for key in state.inventory.words_with(allomorph)}
+    waiting = sum(result.status is Status.SUGGESTED for result in members.values())
+    name = md(allomorph.written)
+    if st.button(
+        f"See its {counted(len(members), 'word')} in Review", icon=":material/edit_note:", width="stretch"
+    ):
+        shell.open_in_review(list(members), f"Words with {allomorph.written} {allomorph.gloss}")
+    label, help = (
+        f"Approve {counted(waiting, 'suggested word')} with {name}",
+        "Each is approved with all its cuts",
+    )
+    if st.button(label, help=help, icon=":material/done_all:", width="stretch", disabled=not waiting):
+        bulk.approve(workspace, members, allomorph)
+        st.rerun()
+    help = "It will not be suggested again. Words that you approved keep it."
+    if st.button(f"Reject {name} everywhere", help=help, icon=":material/block:", width="stretch"):
+        bulk.reject(workspace, allomorph)
+        st.rerun()
+    with st.form("gloss", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        gloss = st.text_input(f"Gloss {name} everywhere as", key=f"gloss {allomorph}", placeholder="PL")
+        if st.form_submit_button("Save gloss"):
+            bulk.regloss(workspace, allomorph, gloss)
+            st.session_state["morpheme"] = gloss.strip()
+            st.rerun()

@@ -1,0 +1,22 @@
+"""Keeps the server from contacting other hosts, and a shared server's visitors from seeing each other."""
+
+import streamlit as st
+from streamlit import net_util
+
+LOCAL_HOSTS = ("127.0.0.1", "localhost")
+
+
+def stop_address_lookups() -> None:
+    """Streamlit asks outside hosts for its own address whenever a foreign page tries to connect."""
+    net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = lambda: None
+
+
+def is_personal() -> bool:
+    """Whether only this computer's user can reach the server, so that projects may be listed."""
+    loopback = {*LOCAL_HOSTS, "::1"}
+    hosts = st.get_option("server.allowedHosts")
+    proxied = any(name.lower().startswith(("x-forwarded-", "forwarded")) for name in st.context.headers)
+    return (
+        st.get_option("server.address") in loopback and bool(hosts) and loopback >= set(hosts) and not proxied
+    )

@@ -1,0 +1,99 @@
+"""A real segkit server on loopback, and the steps that browser tests and benchmarks share."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+CHROMIUM = os.environ.get("SEGKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+LAPTOP = {"width": 1366, "height": 768}
+# The first fit compiles its kernels.
+expect.set_options(timeout=90_000)
+
+
+class Server:
+    def __init__(self, home, *options, command=(sys.executable, "-m", "segkit")):
+        self.home = Path(home)
+        self.home.mkdir(parents=True, exist_ok=True)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [*command, "--no-browser", "--port", str(self.port), *options]
+        self.log = self.home / f"server-{self.port}.log"
+
+    def start(self):
+        with self.log.open("ab") as log:
+            environment = os.environ | {"SEGKIT_HOME": str(self.home)}
+            self.process = subprocess.Popen(
+                self.command, env=environment, cwd=self.home, stdout=log, stderr=log
+            )
+        while self.process.poll() is None:
+            try:
+                socket.create_connection(("127.0.0.1", self.port)).close()
+                return self
+            except OSError:
+                time.sleep(0.05)
+        raise RuntimeError(self.log.read_text(encoding="utf-8"))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+def go(page, name):
+    """Follow the navigation to a page."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+    page.wait_for_url(f"**/{name.lower()}*")
+
+
+def choose_file(page, file):
+    """`file` is a path, or a name and its bytes."""
+    if isinstance(file, tuple):
+        file = {"name": file[0], "mimeType": "application/octet-stream", "buffer": file[1]}
+    page.locator("input[type=file]").first.set_input_files(file)
+
+
+def settle(page):
+    """Wait until the project's suggestions are final."""
+    expect(page.locator(".sk-project")).to_be_visible()
+    expect(page.locator(".sk-job")).to_have_count(0)
+    expect(page.get_by_text("segkit is looking for morphs")).to_have_count(0)
+
+
+def import_file(page, server, file):
+    page.goto(server.url + "/data")
+    choose_file(page, file)
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("heading", name="Morphemes")).to_be_visible()
+    settle(page)
+
+
+def open_sample(page, server, title="Turkish nouns"):
+    page.goto(server.url)
+    page.get_by_role("button", name=title, exact=True).click()
+    expect(page.get_by_role("heading", name="Morphemes")).to_be_visible()
+    settle(page)
+
+
+def select(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
