@@ -78,7 +78,7 @@ class Inventory:
         return cls().updated({result.entry.id: result for result in results})
 
     def updated(self, changes: Mapping[str, Result | None], reorder: bool = False) -> "Inventory":
-        """With some results replaced, or removed by None. `reorder` takes the order of `changes`, then all."""
+        """With some results replaced, or removed by None. To `reorder`, `changes` lists them all."""
         results = {} if reorder else dict(self.results)
         drafts = _Draft(self.by_affix), _Draft(self.by_stem), _Draft(self.by_pattern), _Draft(self.by_lemma)
 

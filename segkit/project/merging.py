@@ -23,7 +23,7 @@ class Merge:
 
 
 def earlier_version(state: State, dataset: Dataset) -> File | None:
-    """The project's file that `dataset` looks like a newer version of: most of its entries are still there."""
+    """The file that `dataset` looks like a newer version of, as most of its entries are still there."""
     keys = {entry.id for entry in dataset.entries}
     shares = [(len(keys & file.entries.keys()) / max(1, len(file.entries)), file) for file in state.files]
     share, file = max(shares, key=lambda pair: pair[0], default=(0, None))

@@ -63,7 +63,7 @@ SHAPES: dict[str, Any] = {
 class State:
     """A project at one revision. Any thread may read it, since a change makes a new one."""
 
-    about: About = About()
+    about: About = field(default_factory=About)
     setup: Setup = field(default_factory=Setup)
     knowledge: Knowledge = NO_KNOWLEDGE
     files: tuple[File, ...] = ()
@@ -137,7 +137,7 @@ def _combined(files: Iterable[File]) -> dict[str, Entry]:
 
 
 def following(earlier: Entry, later: Entry) -> Entry:
-    """A later copy of an entry, with whatever only the earlier one knew. A guess never displaces a decision."""
+    """A later copy of an entry, with what only the earlier one knew. No guess displaces a decision."""
     silent = later.status is Status.SUGGESTED and (earlier.status is not later.status or not later.decision)
     return msgspec.structs.replace(
         later,

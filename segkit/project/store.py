@@ -30,13 +30,14 @@ _TABLES = {
 }
 _DAMAGED = "This project file is damaged, or is not a segkit project. It has not been changed."
 _FAULTS = {
-    sqlite3.SQLITE_FULL: "The disk is full, so this was not saved. Your earlier work is safe. Free some space.",
+    sqlite3.SQLITE_FULL: "The disk is full, so this was not saved. Your earlier work is safe.",
     sqlite3.SQLITE_IOERR: "The disk refused this change, and may be full. Your earlier work is safe.",
     sqlite3.SQLITE_BUSY: "Another program is holding this project. Close that program and try again.",
     sqlite3.SQLITE_READONLY: "This project's file or folder is read-only, so this was not saved.",
     sqlite3.SQLITE_CANTOPEN: "This project's file cannot be opened. It may have been deleted or moved.",
 }
 _PUT = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
+_KEEP = "INSERT INTO changes VALUES (:edit, :name, (SELECT body FROM documents WHERE name = :name))"
 
 T = TypeVar("T")
 
@@ -124,7 +125,7 @@ class Store:
         return unpack(row[0], shape) if row and row[0] else None
 
     def since(self, revision: int, skip: str) -> list[tuple[str, int, bytes | None]]:
-        """The (name, revision, body) of what changed after `revision`, but for names that start with `skip`."""
+        """The (name, revision, body) of what changed after `revision`, unless its name starts with `skip`."""
         query = "SELECT name, revision, body FROM documents WHERE revision > ? AND name NOT LIKE ? ORDER BY 2"
         with _transaction(self.path) as db:
             return db.execute(query, (revision, f"{skip}%")).fetchall()
@@ -143,8 +144,7 @@ class Store:
                 db.execute("DELETE FROM edits WHERE undone")
                 now = datetime.now(UTC).isoformat(timespec="seconds")
                 edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?, 0)", (label, now)).lastrowid
-                keep = "INSERT INTO changes VALUES (:edit, :name, (SELECT body FROM documents WHERE name = :name))"
-                db.executemany(keep, ({"edit": edit, "name": name} for name in bodies))
+                db.executemany(_KEEP, ({"edit": edit, "name": name} for name in bodies))
             revision = _next_revision(db)
             db.executemany(_PUT, ((name, revision, body) for name, body in bodies.items()))
             return revision

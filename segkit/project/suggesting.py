@@ -42,7 +42,7 @@ class Suggester:
         return made.decided != state.decided and models.model_class(state.setup.model).learns_from_approvals
 
     def refresh(self, insist: bool = False) -> None:
-        """Start work if any is due. Work that failed or was stopped waits for new settings, or for `insist`."""
+        """Start any work that is due. What failed or was stopped waits for new settings or `insist`."""
         state, job = self._workspace.state, self.job
         held = job and (job.cancelled or job.error) and self._tried == state.basis
         if self.stale and (insist or not held):

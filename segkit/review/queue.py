@@ -68,7 +68,7 @@ def varied(keys: Iterable[str], results: Mapping[str, Result], recent: Iterable[
 
 
 def _doubt(result: Result) -> float:
-    confidence = result.suggestion and result.suggestion.confidence
+    confidence = result.suggestion.confidence if result.suggestion else None
     return 0.5 if confidence is None else 1.001 - confidence
 
 

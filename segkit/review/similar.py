@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from segkit.analysis import Analysis, Kind, Morph
@@ -42,8 +42,8 @@ def same_fix(
     old, new = _pieces(wrong), _pieces(right)
     if not old or not new or old == new:
         return
-    same_start = len(commonprefix([old, new]))
-    same_end = len(commonprefix([old[same_start:][::-1], new[same_start:][::-1]]))
+    same_start = _alike(old, new)
+    same_end = _alike(old[same_start:][::-1], new[same_start:][::-1])
     old, new = old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
     sides = _around_stem(old, new)
     clue = _spelled(old)
@@ -78,6 +78,11 @@ def _pieces(analysis: Analysis) -> list[_Piece]:
     if any(len(morph.spans) != 1 for morph in analysis.morphs):
         return []
     return [_Piece(analysis.form(m), m.kind, m.gloss, m.underlying) for m in analysis.morphs]
+
+
+def _alike(old: list[_Piece], new: list[_Piece]) -> int:
+    """How many pieces the two begin with in common."""
+    return len(list(takewhile(bool, map(eq, old, new))))
 
 
 def _spelled(pieces: list[_Piece]) -> str:

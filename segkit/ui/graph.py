@@ -22,9 +22,10 @@ _PAGE = """<!doctype html><meta charset="utf-8"><title>Order of morphemes</title
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; font-src data:">
 <style>@font-face { font-family: "Segkit Sans"; src: url(data:font/woff2;base64,{{ font }}) }
-html, body, #graph { margin: 0; height: 100%; overflow: hidden; background: {{ bgcolor }}; font-family: "Segkit Sans" }
-.vis-tooltip { position: absolute; visibility: hidden; padding: 4px 8px; border-radius: 6px; font-size: 13px;
-  white-space: pre; background: #22282b; color: #fff; pointer-events: none }</style>
+html, body, #graph { margin: 0; height: 100%; overflow: hidden;
+  background: {{ bgcolor }}; font-family: "Segkit Sans" }
+.vis-tooltip { position: absolute; visibility: hidden; padding: 4px 8px; border-radius: 6px;
+  font-size: 13px; white-space: pre; background: #22282b; color: #fff; pointer-events: none }</style>
 <div id="graph" role="img" aria-label="The order of morphemes around the stem"></div>
 <script>{% include "lib/vis-9.1.2/vis-network.min.js" %}</script>
 <script>document.fonts.load('15px "Segkit Sans"').finally(() => {
@@ -78,11 +79,11 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
 
 
 def _look(arrow: Arrow, strength: float) -> dict[str, Any]:
-    title = f"{name(arrow.first)} before {name(arrow.second)}: {arrow.support:,} words for, {arrow.against:,} against"
+    votes = f"{arrow.support:,} words for, {arrow.against:,} against"
     colour = _CONFLICT if arrow.conflict else "#84949a"
     return {
         "weight": 0.6 + 4.5 * strength,
-        "title": title,
+        "title": f"{name(arrow.first)} before {name(arrow.second)}: {votes}",
         "dashes": arrow.conflict,
         "arrows": {"to": {"enabled": True, "scaleFactor": 0.45}},
         "color": {

@@ -8,8 +8,8 @@ LOCAL_HOSTS = ("127.0.0.1", "localhost")
 
 def stop_address_lookups() -> None:
     """Streamlit asks outside hosts for its own address whenever a foreign page tries to connect."""
-    net_util.get_external_ip = lambda: None
-    net_util.get_internal_ip = lambda: None
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
 
 
 def is_personal() -> bool:

@@ -54,9 +54,7 @@ def _this(workspace: Workspace) -> None:
     if about.note:
         st.caption(md(about.note))
     if not is_personal():
-        notice(
-            "Bookmark this page. Its link is the only way back to this project, and anyone who has it can edit."
-        )
+        notice("Bookmark this page. Its link is the only way back to this project. Anyone with it can edit.")
 
 
 def _others(workspace: Workspace | None) -> None:

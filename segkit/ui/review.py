@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import streamlit as st
 
@@ -86,10 +87,10 @@ def _filters(workspace: Workspace, state: State) -> tuple[queue.Selection, Statu
         st.space("stretch")
         return queue.Selection(ids=ids), "", How.FILE_ORDER, how
 
-    def kept(name: str) -> dict[str, object]:
+    def kept(name: str) -> dict[str, Any]:
         return {"key": f"review {name}", "persist_state": "session"}
 
-    hidden = {"label_visibility": "collapsed"}
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     order = st.selectbox("Order", _ORDERS, format_func=_ORDERS.get, width=190, **hidden, **kept("order"))
     status = st.selectbox(
         "Status", _STATUSES, format_func=_STATUSES.get, width=140, **hidden, **kept("status")
@@ -124,7 +125,8 @@ def _morphs(state: State, chosen: Allomorph | None) -> list[Allomorph]:
 
 
 def _cited(allomorph: Allomorph) -> str:
-    return f"{allomorph.written} {allomorph.gloss} {allomorph.word_class and f'({allomorph.word_class})'}".strip()
+    group = allomorph.word_class and f"({allomorph.word_class})"
+    return " ".join(filter(None, [allomorph.written, allomorph.gloss, group]))
 
 
 def _approve_above(workspace: Workspace, listed: dict[str, Result]) -> None:

@@ -22,9 +22,8 @@ def controls(model: str, values: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 
 def _control(field: inspect.Field, value: Any, key: str) -> Any:
-    shape, described, extra = field.type, {}, {}
-    if isinstance(shape, inspect.Metadata):
-        shape, described, extra = shape.type, shape.extra_json_schema or {}, shape.extra or {}
+    about = field.type if isinstance(field.type, inspect.Metadata) else inspect.Metadata(field.type)
+    shape, described, extra = about.type, about.extra_json_schema or {}, about.extra or {}
     label = field.name.replace("_", " ").capitalize()
     common: dict[str, Any] = {"key": key, "help": described.get("description")}
     choices = list(shape.values if isinstance(shape, inspect.LiteralType) else extra.get("choices", ()))

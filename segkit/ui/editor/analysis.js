@@ -36,7 +36,7 @@ function knownAs(form, card, known) {
 // piece takes the gloss of a known affix.
 function recut(card, base, cuts, known) {
   if (same(cuts, cutsOf(base))) return base;
-  const untouched = card.guesses.map(fromWire).some((guess) => same(guess, base));
+  const untouched = card.status === "suggested" && same(base, fromWire(card.analyses[0]));
   const guess = untouched && card.guesses.map(fromWire).find((morphs) => same(cutsOf(morphs), cuts));
   if (guess) return guess;
 

@@ -4,7 +4,6 @@
 class Desk {
   constructor(parent, project) {
     this.outbox = outboxOf(project);
-    this.draftKey = `segkit-draft/${project}`;
     this.cards = new Map();
     this.contexts = new Map();
     this.unconfirmed = []; // Edits that are shown already, but are not yet in the server's cards.
@@ -22,7 +21,7 @@ class Desk {
     this.root.addEventListener("focusout", () => setTimeout(() => this.onBlur()));
     parent.querySelector(".desk")?.remove();
     parent.append(this.root);
-    this.restoreDraft();
+    addEventListener("pagehide", () => this.leave());
   }
 
   // From the server
@@ -36,16 +35,20 @@ class Desk {
       Object.assign(this, { listing: data.listing, ids: [], index: 0, mode: null });
     }
     this.unconfirmed = this.unconfirmed.filter(({ revision }) => !(revision <= data.revision));
-    // A new suggestion must not replace the one that the user is about to approve.
-    const held = this.attended && this.cards.get(this.ids[this.index]);
+    const attended = this.attended && this.cards.get(this.ids[this.index]);
     for (const card of data.cards) {
-      if (held && card.id === held.id && card.status === "suggested" && held.status === "suggested") {
-        this.cards.set(card.id, { ...held, note: card.note });
-      } else this.cards.set(card.id, card);
+      const held = card.id === attended?.id && card.status === "suggested" && attended.status === "suggested";
+      if (held && !same(card.analyses, attended.analyses)) {
+        // A new suggestion must not replace the one that the user is about to approve. It becomes the first choice.
+        this.cards.set(card.id, { ...attended, note: card.note, confidence: null, guesses: card.guesses });
+      } else {
+        this.cards.set(card.id, card);
+        if (data.contexts[card.id]) this.contexts.set(card.id, data.contexts[card.id]);
+      }
     }
-    for (const [id, context] of Object.entries(data.contexts)) if (id !== held?.id || !this.contexts.has(id)) this.contexts.set(id, context);
     if (!this.ids.length) this.extend();
     if (fresh) this.caret = this.firstCaret();
+    this.root.dataset.listing = this.listing;
     if (this.wanted > this.index && data.upcoming.length) this.moveTo(this.wanted);
     this.draw();
     if (fresh && document.activeElement?.type !== "search") this.root.focus({ preventScroll: true });
@@ -141,15 +144,6 @@ class Desk {
   setDraft(morphs, base = morphs) {
     const card = this.card;
     this.draft = morphs && !same(morphs, fromWire(card.analyses[0])) ? { id: card.id, morphs, base } : null;
-    const edit = this.draft && this.decision(card, card.status === "flagged" ? "flagged" : "approved");
-    stored((s) => (edit ? s.setItem(this.draftKey, JSON.stringify(edit)) : s.removeItem(this.draftKey)));
-  }
-
-  // An edit that was under way when the tab was closed or reloaded counts as left, and so is saved.
-  restoreDraft() {
-    const edit = stored((s) => JSON.parse(s.getItem(this.draftKey)));
-    stored((s) => s.removeItem(this.draftKey));
-    if (edit) this.outbox.post(edit);
   }
 
   toggleAt(id, at) {

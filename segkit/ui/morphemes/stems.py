@@ -29,7 +29,7 @@ def paradigm(workspace: Workspace, state: State, group: str) -> None:
             label_visibility="collapsed",
             width=280,
         )
-        keys = list(by_lemma.get(nfc(chosen), ()))
+        keys = list(by_lemma.get(nfc(chosen or ""), ()))
         if keys and st.button(
             f"Review its {counted(len(keys), 'form')}", type="tertiary", icon=":material/edit_note:"
         ):

@@ -1,0 +1,113 @@
+from itertools import count
+
+from msgspec.structs import replace
+
+from segkit import leipzig
+from segkit.analysis import Analysis, Kind
+from segkit.entries import Decision, How, Status
+from segkit.project import bulk
+from segkit.project.edits import Decide, Item, Note, Step, Typed, apply
+from segkit.project.state import Setup
+from tests.project.steps import key, reopened, result, suggest
+from tests.words import analysis, approval
+
+TOKENS = map(str, count())
+
+
+def approve(workspace, form, gloss="", how=How.USEFUL, token=None):
+    chosen = analysis(form, gloss)
+    item = Item(key(workspace, chosen.word), Status.APPROVED, (chosen.morphs,))
+    return apply(workspace, Decide(token or next(TOKENS), (item,), how))
+
+
+def allomorph(workspace, form):
+    return next(each for each in workspace.state.inventory.by_affix if each.form == form)
+
+
+def test_an_edit_sent_again_is_saved_once_even_after_its_undo(workspace):
+    approve(workspace, "kapi-de", token="a")
+    approve(workspace, "tomu-de", token="b")
+    for _ in range(2):
+        apply(workspace, Step("u", undo=True))
+    approve(reopened(workspace), "tomu-de", token="b")
+    assert [r.entry.word for r in workspace.sync().results.values() if r.status is Status.APPROVED] == [
+        "kapide"
+    ]
+
+
+def test_typing_that_does_not_spell_the_word_is_explained_and_not_saved(workspace):
+    reply = apply(workspace, Typed("t", key(workspace, "kapide"), "kapi-da", "", How.USEFUL))
+    assert "does not spell" in reply.error
+    assert not workspace.store.history(5)
+
+
+def test_a_word_can_have_a_note_and_a_second_analysis(workspace):
+    word = key(workspace, "kapide")
+    apply(workspace, Note("n", word, "ask again"))
+    assert result(workspace, "kapide").status is Status.SUGGESTED
+    apply(workspace, Typed("1", word, "kapi–de", "door-LOC", How.USEFUL))
+    apply(workspace, Typed("2", word, "kapi=de", "door=too", How.USEFUL, add=True))
+    found = result(workspace, "kapide")
+    assert ([leipzig.lines(a)[0] for a in found.analyses], found.note) == (
+        ["kapi-de", "kapi=de"],
+        "ask again",
+    )
+
+
+def test_an_unaligned_analysis_is_not_lost_when_it_is_replaced(workspace):
+    text = replace(Analysis.whole("kapide"), unaligned=("kp-DA", "door-LOC"))
+    workspace.decide({key(workspace, "kapide"): Decision(Status.FLAGGED, (text,))}, "")
+    approve(workspace, "kapi-de")
+    assert "kp-DA door-LOC" in result(workspace, "kapide").note
+
+
+def test_a_fix_is_offered_for_similar_words_and_bulk_approval_spares_decided_ones(workspace):
+    suggest(workspace)
+    reply = approve(workspace, "kapi-t-un", "kapi-X-ABL")
+    assert len(reply.offers) == 19
+    approve(workspace, "tomut-un")
+    items = tuple(Item(offer.id, Status.APPROVED, (offer.morphs,)) for offer in reply.offers)
+    apply(workspace, Decide("all", items, How.BULK))
+    assert [result(workspace, w).analysis.pieces for w in ("tomutun", "selatun")] == [
+        ["tomut", "un"],
+        ["sela", "t", "un"],
+    ]
+    workspace.step(undo=True)
+    assert workspace.state.tally[Status.APPROVED] == 2
+
+
+def test_relearning_and_a_change_of_model_leave_decisions_alone(workspace):
+    suggest(workspace)
+    workspace.decide({key(workspace, "kapide"): approval("k-apid-e")}, "edit")
+    suggest(workspace)
+    assert workspace.state.suggestions.changed is not None
+    workspace.write({"setup": Setup("morfessor")}, "model")
+    suggest(workspace)
+    later = reopened(workspace)
+    assert not later.suggester.stale
+    assert result(later, "kapide").analysis.pieces == ["k", "apid", "e"]
+
+
+def test_an_allomorph_is_reglossed_everywhere_and_no_guess_becomes_approved(workspace):
+    suggest(workspace)
+    approve(workspace, "kapi-de", "kapi-LOC")
+    for gloss in ("INE", "IN"):
+        bulk.regloss(workspace, allomorph(workspace, "de"), gloss)
+        suggest(workspace)
+    assert {each.gloss for each in workspace.state.inventory.by_affix if each.form == "de"} == {"IN"}
+    assert workspace.state.tally[Status.APPROVED] == 1
+
+
+def test_an_allomorph_is_approved_or_rejected_everywhere(workspace):
+    suggest(workspace)
+    state, genitive = workspace.state, allomorph(workspace, "ks")
+    bulk.approve(
+        workspace, {key: state.results[key] for key in state.inventory.words_with(genitive)}, genitive
+    )
+    assert (workspace.state.tally[Status.APPROVED], workspace.state.knowledge.affixes[0].kind) == (
+        20,
+        Kind.SUFFIX,
+    )
+    bulk.reject(workspace, allomorph(workspace, "tun"))
+    suggest(workspace)
+    assert "tun" not in {each.form for each in workspace.state.inventory.by_affix}
