@@ -8,6 +8,7 @@ from itertools import accumulate, product
 from typing import Annotated
 
 import msgspec
+from msgspec.structs import replace
 
 from segkit.analysis import Analysis, Kind
 from segkit.entries import Entry, Suggestion
@@ -56,8 +57,8 @@ class _Feature:
 
     @cached_property
     def usual_length(self) -> int:
-        """The commonest among the distinct markings. Their votes break a tie."""
-        ranked = Counter(len(form) for form, _ in self.forms.most_common())
+        """The commonest among the distinct markings. A tie goes to the longer."""
+        ranked = Counter(sorted(map(len, self.forms), reverse=True))
         return ranked.most_common(1)[0][0]
 
     def matches(self, rest: Letters) -> list[Letters]:
@@ -78,6 +79,14 @@ class Miaseg(Model):
         featured = [entry for entry in entries if entry.features is not None]
         self._plan = Plan(self.knowledge.features)
         self._findings: tuple[TagFinding, ...] = ()
+        if self.settings.prepare:
+            monitor.report(0, "Preparing the features (the first time, this takes a little while)")
+            from segkit.models.aligner.search import Search  # Loads numba.
+
+            # As published, MIASEG is shown no answers.
+            search = Search([replace(e, decision=None) for e in featured], self.knowledge, self.seed, 1.0)
+            search.prepare(monitor.part(0, 0.9))
+            self._plan, self._findings = search.plan, search.findings.tags
         self._glosses: dict[Cell, list[str]] = {}
         self._features: dict[tuple[str, str], _Feature] = {}
         self._pairs: dict[tuple[str, str, Letters, Kind], list[tuple[str, str]]] = defaultdict(list)
@@ -94,7 +103,7 @@ class Miaseg(Model):
     def _prepared(self, entry: Entry) -> tuple[str, list[str]]:
         cell = cell_of(entry, self.knowledge.features)
         if cell not in self._glosses:
-            self._glosses[cell] = [gloss(unit) for unit in self._plan.units(cell)]
+            self._glosses[cell] = [gloss(unit) for unit in self._plan.groups(cell)]
         return cell[0], self._glosses[cell]
 
     def _vote(self, name: str, label: str, form: Letters, kind: Kind) -> bool:

@@ -1,10 +1,60 @@
-"""The aligner: segkit's own model for words with features."""
+"""The aligner: segkit's own model for words with features.
+
+`records` and `corpus` hold the data; `counts`, `weights`, `lattice` and `moves` are the kernels; `chain` and
+`search` run them; `preparation` and `findings` read the alignments; `suggestions` writes the answers.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+
+from segkit.entries import Entry, Suggestion
+from segkit.evidence import Evidence
+from segkit.models.base import Model, Settings
+from segkit.progress import Monitor
 
 
-def __getattr__(name: str) -> type:
-    """Until the lattice lands, the aligner answers with minimal pairs."""
-    if name != "Aligner":
-        raise AttributeError(name)
-    from segkit.models.miaseg import Miaseg
+class AlignerSettings(Settings, frozen=True, kw_only=True):
+    effort: Annotated[
+        float,
+        msgspec.Meta(
+            description="How thoroughly to search. At 2 it takes twice as long, and may settle on better cuts.",
+            ge=0.1,
+            le=10,
+        ),
+    ] = 1.0
 
-    return type("Aligner", (Miaseg,), {"name": "aligner", "title": "Aligner"})
+
+class Aligner(Model):
+    name = "aligner"
+    title = "Aligner"
+    summary = (
+        "Shares out each word's letters between its stem and its features, learning from all words at once."
+    )
+    settings_type = AlignerSettings
+    uses_features = True
+    needs_features = True
+    learns_from_approvals = True
+
+    def _fit(self, entries: Sequence[Entry], monitor: Monitor) -> None:
+        monitor.report(0, "Preparing the aligner (the first time, this takes a little while)")
+        from segkit.models.aligner.search import Search  # Loads numba.
+
+        featured = [entry for entry in entries if entry.features is not None]
+        search = Search(featured, self.knowledge, self.seed, self.settings.effort)
+        search.run(monitor)
+        self._search = search
+
+    def _relearn(self, entries: Sequence[Entry], monitor: Monitor) -> None:
+        featured = [entry for entry in entries if entry.features is not None]
+        if not self._search.relearn(featured, monitor):
+            self._fit(entries, monitor)
+
+    def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
+        from segkit.models.aligner.suggestions import Suggester
+
+        return Suggester(self._search).suggest(entries, monitor)
+
+    def evidence(self) -> Evidence:
+        return Evidence(self.summary, self._search.findings.tags)

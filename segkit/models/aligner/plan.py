@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from segkit.entries import Entry
 from segkit.features import atoms, word_class
@@ -15,13 +16,24 @@ def cell_of(entry: Entry, choices: FeatureChoices) -> Cell:
     return word_class(entry), atoms(entry, choices.merged)
 
 
+class Unit(NamedTuple):
+    """What one morph marks. One with a `side` is optional: the other half of a circumfix that marks `tags`,
+    or without tags a morph that marks no listed feature, of which a word may have several `slot`s."""
+
+    word_class: str
+    tags: Tags
+    side: int = -1
+    slot: int = 0
+
+
 @dataclass
 class Plan:
-    """Turns a bundle into its units: the sets of tags that each have a morph. The user's rulings come first."""
+    """Turns a bundle into the sets of tags that each have a morph. The user's rulings come first."""
 
     choices: FeatureChoices
     unmarked: set[tuple[str, str]] = field(default_factory=set)
     fused: list[Cell] = field(default_factory=list)
+    optional: set[Unit] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.ruled_unmarked = {(name, tag): ruling for name, tag, ruling in self.choices.unmarked}
@@ -37,7 +49,7 @@ class Plan:
             other == name and present.issuperset(group) for other, group in apart
         )
 
-    def units(self, cell: Cell) -> list[Tags]:
+    def groups(self, cell: Cell) -> list[Tags]:
         name, left = cell[0], set(cell[1])
         ruled = [group for group, ruling in self.ruled_fused.items() if ruling]
         found = []
@@ -47,3 +59,8 @@ class Plan:
                     found.append(tags)
                     left -= set(tags)
         return sorted(found + [(tag,) for tag in left if not self.is_unmarked(name, tag)])
+
+    def units(self, cell: Cell) -> list[Unit]:
+        groups = self.groups(cell)
+        extra = (u for u in self.optional if u.word_class == cell[0] and (not u.tags or u.tags in groups))
+        return [Unit(cell[0], tags) for tags in groups] + sorted(extra)

@@ -1,0 +1,216 @@
+"""One run of the sampler: a path for each word, and the counts that they add up to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+
+import numpy as np
+
+from segkit.analysis import Kind
+from segkit.errors import SegkitError
+from segkit.features import gloss
+from segkit.knowledge import Affix
+from segkit.models.aligner import counts, lattice, moves
+from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
+from segkit.models.aligner.records import DESK, ITEMS, MODEL, NONE, PATH, PREFIX, SUFFIX, UNIT, Array, Priors
+
+Pieces = list[tuple[Unit, str]]  # A word's morphs, left to right.
+STEM_UNIT = Unit("", (), slot=-1)
+MAX_UNITS = 5000
+_STEPS = (1, -1, moves.ALL, -moves.ALL)
+SHIFTS = np.array(
+    [(kind, step) for kind in range(moves.SWAP_MORPH) for step in _STEPS]
+    + [(kind, step) for kind in (moves.OUTER_MORPH, moves.INNER_MORPH) for step in (2, -2)]
+    + [(moves.SWAP_MORPH, 0), (moves.SWAP_UNIT, 0)]
+)
+REDOS = np.array([(kind, 0) for kind in range(moves.REDO_MORPH, moves.REDO_LEMMA + 1)])
+_BATCH = 5000  # Roughly the work, in lattice items squared, between two reports of progress.
+
+
+class Units(dict[Unit, int]):
+    """Numbers units as they are met. A number never changes, so paths outlive a change of plan."""
+
+    def __init__(self) -> None:
+        self[STEM_UNIT] = 0
+
+    def __missing__(self, unit: Unit) -> int:
+        self[unit] = len(self)
+        return self[unit]
+
+    def assign(self, words: Array, which: Array, bundles: Sequence[Sequence[Unit]]) -> None:
+        """Give each word the bundle whose number it has in `which`."""
+        sizes = np.array([min(len(bundle), ITEMS - 1) for bundle in bundles])
+        numbers = np.zeros((len(bundles), ITEMS), np.int16)
+        for row, bundle in enumerate(bundles):
+            numbers[row, : sizes[row]] = [self[unit] for unit in bundle[: ITEMS - 1]]
+            if len(self) > MAX_UNITS:
+                raise SegkitError(
+                    f"These words have more than {MAX_UNITS:,} different feature tags. "
+                    "Check that the features column does not hold translations or notes."
+                )
+        words["size"], words["units"] = sizes[which], numbers[which]
+
+
+class Chain:
+    def __init__(
+        self,
+        corpus: Corpus,
+        numbers: Units,
+        priors: Priors,
+        seed: Sequence[int],
+        tick: Callable[[float], None],
+    ) -> None:
+        self.corpus, self.numbers, self.priors, self.tick = corpus, numbers, priors, tick
+        self.random = np.random.default_rng(seed)
+        self.text, self.words = corpus.text, corpus.words.copy()
+        self.desks = np.zeros(1, DESK)
+
+    def arrays(self) -> tuple[Array, ...]:
+        return self.models, self.table, self.text, self.units, self.words, self.desks
+
+    def lay_out(self, plan: Plan, cells: Sequence[Cell]) -> None:
+        self.plan = plan
+        self.numbers.assign(self.words, self.words["cell"], [plan.units(cell) for cell in cells])
+
+    def recount(self) -> float:
+        """Count afresh the words that are marked as seated, and return their joint log weight."""
+        self.models = np.zeros(1, MODEL)
+        for name, value in self.priors._asdict().items():
+            self.models[name] = value
+        self.models["frequency"], self.models["random"] = self.corpus.frequency, self.random.integers(2**62)
+        self.units = self._blank_units()
+        sizes, knowledge = self.words["size"].astype(np.int64), self.corpus.knowledge
+        most_keys = 6 * len(sizes) + 7 * sizes.sum() + len(self.units) * 2
+        most_keys += min((sizes**2).sum(), len(self.units) ** 2)
+        most_keys += (len(knowledge.affixes) + len(knowledge.rejected)) * 4
+        self.table = np.zeros((2 ** int(1.1 * most_keys + 16).bit_length(), 2), np.int64)
+        self._enter_rulings(counts.KNOWN, knowledge.affixes)
+        self._enter_rulings(counts.REJECTED, knowledge.rejected)
+        seated = np.flatnonzero(self.words["seated"])
+        self.words["seated"] = False
+        return sum(moves.seat(*self.arrays(), batch) for batch in self.batches(seated, 0.2))
+
+    def _blank_units(self) -> Array:
+        units = np.zeros(len(self.numbers), UNIT)
+        self._glosses: dict[tuple[Tags, int], int] = {}
+        units["gloss"] = [self._glosses.setdefault((u.tags, u.side), n) for u, n in self.numbers.items()]
+        units["side"] = [unit.side for unit in self.numbers]
+        units["optional"] = units["side"] != NONE
+        ruled = self.plan.ruled_unmarked
+        units["required"] = [
+            u.side == NONE and len(u.tags) == 1 and ruled.get((u.word_class, u.tags[0])) is False
+            for u in self.numbers
+        ]
+        return units
+
+    def _enter_rulings(self, ruling: int, affixes: Sequence[Affix]) -> None:
+        named = {
+            gloss(tags): number for (tags, side), number in self._glosses.items() if tags and side == NONE
+        }
+        for affix in affixes:
+            string, side = self.corpus.alphabet.encode(affix.form), side_of(affix)
+            # A known affix whose gloss is no tag may belong to any unit. A rejected one belongs to none.
+            anywhere = not affix.gloss or ruling == counts.KNOWN
+            if string and side != NONE and (anywhere or affix.gloss in named):
+                spelled = int(self.corpus.text_of([string])["hash"][-2])
+                counts.bump(
+                    self.table, counts.key(ruling, 2 * named.get(affix.gloss, NONE) + side, spelled), 1
+                )
+                self.models["rulings"] = True
+
+    def effort(self, chosen: Array) -> Array:
+        """What each word's lattice costs, roughly."""
+        return np.minimum(self.words["size"][chosen] + 1.0, 12) ** 2 * (self.words["length"][chosen] + 8) / 16
+
+    def batches(self, chosen: Array, rate: float = 1.0) -> Iterator[Array]:
+        """Parts of `chosen` that are each a short piece of work, reported when done."""
+        spent = np.cumsum(self.effort(chosen) * rate)
+        for part in np.split(chosen, np.flatnonzero(np.diff(spent // (4 * _BATCH))) + 1):
+            yield part
+            self.tick(self.effort(part).sum() * rate)
+
+    def sweep(self, chosen: Array, sharpness: float = 1.0) -> None:
+        """Words with few features go first if they are new, as they have the fewest analyses."""
+        chosen = self.random.permutation(chosen)
+        new = np.where(self.words["seated"][chosen], 0, 1 + self.words["size"][chosen])
+        for batch in self.batches(chosen[np.argsort(new, kind="stable")]):
+            lattice.sweep(*self.arrays(), batch, sharpness)
+
+    def move(self, chosen: Array, kinds: Array) -> None:
+        pieces, sizes = (
+            x.astype(np.int64) for x in (self.words["path"]["size"][chosen], self.words["size"][chosen])
+        )
+        rows = np.zeros(((pieces * (len(kinds) + 2 * sizes)).sum(), 5), np.int64)
+        rows = rows[: moves.list_moves(self.text, self.words, self.random.permutation(chosen), kinds, rows)]
+        rows = _distinct_groups(
+            rows[np.argsort(rows[:, 0] * (2 * self.random.integers(2**40) + 1), kind="stable")]
+        )
+        saved, scores = np.zeros(len(chosen), PATH), np.zeros(len(chosen))
+        firsts = np.flatnonzero(np.diff(rows[:, 0])) + 1
+        rate = 1.0 if kinds is REDOS else 0.1
+        spent = np.cumsum(self.effort(rows[:, 1]) * rate)[firsts - 1]
+        for part in np.split(rows, firsts[np.flatnonzero(np.diff(spent // (4 * _BATCH)))]):
+            moves.try_moves(*self.arrays(), part, saved, scores)
+            self.tick(self.effort(part[:, 1]).sum() * rate)
+
+    def pieces(self, chosen: Array) -> dict[int, Pieces]:
+        """The analyses of those of the chosen words that have one."""
+        chosen = chosen[self.words["seated"][chosen]]
+        paths, units = self.words["path"][chosen], list(self.numbers)
+        most = paths["size"].max(initial=0)
+        rows = zip(
+            chosen.tolist(),
+            paths["size"].tolist(),
+            paths["units"][:, :most].tolist(),
+            paths["ends"][:, :most].tolist(),
+            strict=True,
+        )
+        return {
+            word: [
+                (units[numbers[k]], self.corpus.strings[word][ends[k - 1] if k else 0 : ends[k]])
+                for k in range(size)
+            ]
+            for word, size, numbers, ends in rows
+        }
+
+    def adopt(self, analyses: dict[int, Pieces]) -> None:
+        """Start from these analyses, where they fit the words' units. `recount` must follow."""
+        self.words["seated"] = False
+        paths, allowed = self.words["path"], self.words["units"]
+        for word, pieces in analyses.items():
+            numbers = [self.numbers[unit] for unit, _ in pieces]
+            fits = len(set(numbers)) == len(numbers) and set(numbers) <= {*allowed[word].tolist()}
+            if fits and not self.words["approved"][word]:
+                paths["size"][word], self.words["seated"][word] = len(pieces), True
+                paths["units"][word, : len(pieces)] = numbers
+                paths["ends"][word, : len(pieces)] = np.cumsum([len(string) for _, string in pieces])
+
+    def extended(self, numbers: Units, text: Array, words: Array) -> "Chain":
+        """A copy with more words, which are not counted, and any more units that they need."""
+        chain = copy(self)
+        chain.numbers, chain.text, chain.words = numbers, text, np.concatenate([self.words, words])
+        chain.models, chain.table, chain.desks = self.models.copy(), self.table.copy(), np.zeros(1, DESK)
+        chain.units = chain._blank_units()
+        chain.units[: len(self.units)] = self.units
+        return chain
+
+
+def side_of(affix: Affix) -> int:
+    if affix.kind is Kind.CLITIC:
+        return PREFIX if affix.before else SUFFIX
+    return {Kind.PREFIX: PREFIX, Kind.SUFFIX: SUFFIX}.get(affix.kind, NONE)
+
+
+def _distinct_groups(rows: Array) -> Array:
+    """Leave out groups of one, and those that would do to the same words what another group does."""
+    if not len(rows):
+        return rows
+    firsts = np.flatnonzero(np.diff(rows[:, 0], prepend=0))
+    sizes = np.diff(firsts, append=len(rows))
+    family = (rows[:, 2] >= moves.SWAP_MORPH).astype(np.int64) + (rows[:, 2] >= moves.REDO_MORPH)
+    deeds = (
+        rows[:, 1] * 2**20 + rows[:, 3] * (family < 2) * 2**14 + rows[:, 4] * 2 + family
+    ) * counts.HASH_BASE
+    wanted = np.zeros(len(firsts), bool)
+    wanted[np.unique(np.add.reduceat(deeds ^ deeds >> 29, firsts), return_index=True)[1]] = True
+    return rows[np.repeat(wanted & (sizes > 1), sizes)]

@@ -1,0 +1,202 @@
+"""Fitting the aligner: settle a plan, run several chains under it, and take in corrections."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from segkit.entries import Entry
+from segkit.knowledge import Knowledge
+from segkit.models.aligner.approvals import Approvals
+from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units, side_of
+from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.findings import examine
+from segkit.models.aligner.plan import Plan, Unit
+from segkit.models.aligner.preparation import Analyses, lists_unmarked, revise
+from segkit.models.aligner.records import NONE, Array, Priors
+from segkit.progress import Monitor
+
+PRIORS = Priors()
+# s is a sweep over the words, m a round of shifted cuts and swapped labels, and r one of groups done afresh.
+FRESH, WARM, SETTLE = "sssmsrsmsrss", "smsrs", "ss"
+_RATES = {"s": 1.0, "m": 4.0, "r": 4.0}
+_SAMPLE = 30_000  # The effort of one sweep over the words that the search is run on.
+_BUDGET = 40_000  # The effort of one sweep of all chains together.
+_MOST_CHAINS = 12
+_REVISIONS = 3
+
+
+class Search:
+    def __init__(self, entries: Sequence[Entry], knowledge: Knowledge, seed: int, effort: float) -> None:
+        self.corpus = Corpus(entries, knowledge)
+        self.seed, self.effort = seed % 2**63, effort
+        self.numbers, self.approvals = Units(), Approvals(self.corpus)
+        self.loose = lists_unmarked(self.corpus)
+        self.priors = PRIORS._replace(empty=0.4, empty_cost=1.0) if self.loose else PRIORS
+        self.plan = Plan(knowledge.features, optional=self._for_known_affixes())
+        self.chains: list[Chain] = []
+        self._begin(Monitor(), 1, "")
+
+    def _for_known_affixes(self) -> set[Unit]:
+        """A known affix whose gloss names no tag, such as a clitic, needs a unit of its own."""
+        tags = {tag for _, tags in self.corpus.distinct_cells for tag in tags}
+        affixes = self.corpus.knowledge.affixes
+        sides = {
+            side_of(a) for a in affixes if a.gloss and tags.isdisjoint(self.approvals.named(a.gloss))
+        } - {NONE}
+        return {Unit(name, (), side) for name, _ in self.corpus.distinct_cells for side in sides}
+
+    def _begin(self, monitor: Monitor, expected: float, message: str) -> None:
+        self._monitor, self._expected, self._spent, self._message = monitor, max(expected, 1), 0.0, message
+        self._tick(0)
+
+    def _tick(self, effort: float) -> None:
+        self._spent += effort
+        self._monitor.report(min(self._spent / self._expected, 1.0), self._message)
+
+    def run(self, monitor: Monitor) -> None:
+        self.prepare(monitor.part(0, 0.4))
+        scout, everything = self.chains[0], np.arange(len(self.corpus.words))
+        some, whole = scout.effort(self.sample).sum(), scout.effort(everything).sum()
+        chains = int(np.clip(self.effort * _BUDGET / (some + whole / 10), 1, _MOST_CHAINS * self.effort**0.5))
+        chains = max(chains, 1)
+        rest = (
+            ""
+            if len(self.sample) == len(everything)
+            else WARM
+            if whole < 3 * _SAMPLE * self.effort
+            else SETTLE
+        )
+        self._begin(
+            monitor.part(0.4, 1),
+            (chains - 1) * some * _cost(FRESH) + chains * whole * _cost(rest),
+            "Aligning words",
+        )
+        while len(self.chains) < chains:
+            self.chains.append(self._chain(len(self.chains)))
+            self._follow(self.chains[-1], FRESH, self.sample)
+        for chain in self.chains:
+            self._follow(chain, rest, everything)
+        self._conclude()
+
+    def prepare(self, monitor: Monitor) -> None:
+        """Align a sample with every tag apart, and then with the plan that this suggests, until that holds."""
+        self._read_approvals()
+        scout = self._chain(0)
+        self.chains, self.sample = [scout], self._sample(scout)
+        expected = scout.effort(self.sample).sum() * (_cost(FRESH) + _cost(WARM))
+        self._begin(monitor, expected, "Finding unmarked and fused features")
+        self._follow(scout, FRESH, self.sample)
+        for _ in range(_REVISIONS):
+            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.loose)
+            plan.optional |= self._approved_extras(scout)
+            if plan == self.plan:
+                break
+            self.plan = plan
+            self._lay_out(scout, analyses)
+            self._follow(scout, WARM, self.sample)
+        self._conclude()
+
+    def relearn(self, entries: Sequence[Entry], monitor: Monitor) -> bool:
+        """Take in changed approvals, starting from the present paths. Returns False if the words differ."""
+        old = self.corpus.entries
+        if len(entries) != len(old) or any(
+            a is not b and a.key != b.key for a, b in zip(entries, old, strict=True)
+        ):
+            return False
+        self.corpus.entries, before = entries, self.corpus.text["bias"].copy()
+        changed = np.array(self._read_approvals(), np.int64)
+        if not len(changed):
+            return True
+        words = self.corpus.words
+        moved = (
+            np.searchsorted(words["start"], np.flatnonzero(before != self.corpus.text["bias"]), "right") - 1
+        )
+        touched = np.flatnonzero(np.isin(words["lemma"], words["lemma"][np.concatenate([changed, moved])]))
+        chains, self.chains = (
+            self.chains,
+            [chain.extended(self.numbers, chain.text, words[:0]) for chain in self.chains],
+        )
+        try:
+            self._begin(
+                monitor,
+                len(chains) * chains[0].effort(touched).sum() * _cost(WARM),
+                "Learning from your corrections",
+            )
+            for chain in self.chains:
+                chain.words["seated"][changed] = False
+                self._lay_out(chain)
+                chain.sweep(changed, 0.0)
+            if extras := self._approved_extras(self.chains[0]) - self.plan.optional:
+                self.plan.optional |= extras
+                for chain in self.chains:
+                    self._lay_out(chain)
+            for chain in self.chains:
+                self._follow(chain, WARM, touched)
+        except BaseException:  # Cancelled: the next call must find these changes still to be made.
+            self.chains, self.corpus.entries = chains, old
+            self._read_approvals()
+            raise
+        self._conclude()
+        return True
+
+    def _read_approvals(self) -> list[int]:
+        corpus, changed = self.corpus, self.approvals.update()
+        self.approvals.bias(corpus.text, corpus.words["start"], corpus.strings, corpus.cells)
+        return changed
+
+    def _approved_extras(self, chain: Chain) -> set[Unit]:
+        aligned = chain.pieces(np.flatnonzero(chain.words["approved"]))
+        return {
+            unit for pieces in aligned.values() for unit, _ in pieces if unit.side != NONE and unit.slot < 2
+        }
+
+    def _chain(self, number: int) -> Chain:
+        chain = Chain(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick)
+        self._lay_out(chain)
+        return chain
+
+    def _lay_out(self, chain: Chain, analyses: Analyses | None = None) -> None:
+        chain.lay_out(self.plan, self.corpus.distinct_cells)
+        self.approvals.fix(chain.words, self.plan, self.numbers)
+        if analyses is not None:
+            chain.adopt(analyses)
+        chain.recount()
+
+    def _follow(self, chain: Chain, schedule: str, words: Array) -> None:
+        for step in schedule:
+            if step == "s":
+                chain.sweep(words)
+            else:
+                chain.move(words, SHIFTS if step == "m" else REDOS)
+
+    def _sample(self, chain: Chain) -> Array:
+        """Whole paradigms, or good parts of them, as many as the budget allows, and some words of every tag."""
+        corpus, random = self.corpus, np.random.default_rng(self.seed)
+        effort, budget = chain.effort(np.arange(len(corpus.words))), _SAMPLE * self.effort
+        if effort.sum() <= budget:
+            return np.arange(len(effort))
+        lemmas, shuffled = corpus.words["lemma"], random.permutation(len(effort))
+        by_lemma = shuffled[np.argsort(lemmas[shuffled], kind="stable")]
+        place = np.empty(len(effort), np.int64)
+        place[by_lemma] = np.arange(len(effort)) - np.searchsorted(lemmas[by_lemma], lemmas[by_lemma])
+        order = np.lexsort((random.random(len(effort))[lemmas], place // 10, ~chain.words["approved"]))
+        chosen = set(order[: np.searchsorted(np.cumsum(effort[order]), budget) + 1].tolist())
+        seen = Counter((corpus.cells[word][0], tag) for word in chosen for tag in corpus.cells[word][1])
+        by_cell = shuffled[np.argsort(corpus.words["cell"][shuffled], kind="stable")]
+        starts = np.flatnonzero(np.diff(corpus.words["cell"][by_cell])) + 1
+        for (name, tags), words in zip(corpus.distinct_cells, np.split(by_cell, starts), strict=True):
+            wanted = 12 - min((seen[name, tag] for tag in tags), default=12)
+            for word in words[: max(wanted, 0)].tolist():
+                chosen.add(word)
+                seen.update((name, tag) for tag in tags)
+        return np.array(sorted(chosen))
+
+    def _conclude(self) -> None:
+        chain = self.chains[0]
+        self.approvals.note_wordings(chain.pieces(np.flatnonzero(chain.words["approved"])))
+        self.findings = examine(self.plan, self.corpus, chain.pieces(self.sample))
+
+
+def _cost(schedule: str) -> float:
+    return sum(_RATES[step] for step in schedule)

@@ -1,0 +1,198 @@
+"""From the chains' lattices to analyses, with a confidence and runners-up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from segkit.analysis import Analysis, Kind, Morph
+from segkit.entries import Entry, Suggestion
+from segkit.features import gloss, word_class
+from segkit.graphemes import graphemes
+from segkit.models.aligner import lattice
+from segkit.models.aligner.chain import Units
+from segkit.models.aligner.confidence import calibrated
+from segkit.models.aligner.plan import Cell, Unit, cell_of
+from segkit.models.aligner.preparation import stem_of
+from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
+from segkit.models.aligner.search import Search
+from segkit.progress import Monitor
+
+_ALTERNATIVES = 4
+_GUESSES = 6  # The bundles that are tried for a word whose features are unknown.
+_BATCH = 400
+
+
+class Suggester:
+    def __init__(self, search: Search) -> None:
+        self.search, self.corpus = search, search.corpus
+        self.numbers = Units()
+        self.numbers.update(search.numbers)
+        self._frames: dict[tuple[str, str], Counter[Cell]] = {}
+        self._labels: dict[tuple[int, str, Cell], tuple[str, Kind | None]] = {}
+
+    def suggest(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
+        """A word whose features are unknown is read under several bundles, and the best reading wins."""
+        corpus = self.corpus
+        trained = {(e.word, e.lemma, e.features, e.word_class): n for n, e in enumerate(corpus.entries)}
+        readings: list[tuple[int, int, float]] = []  # (entry, word, the prior weight of its bundle)
+        new: list[tuple[Entry, str, Cell]] = []
+        for number, entry in enumerate(entries):
+            if (word := trained.get((entry.word, entry.lemma, entry.features, entry.word_class))) is not None:
+                readings.append((number, word, 1.0))
+            elif string := corpus.alphabet.encode(entry.word):
+                for cell, weight in self._bundles(entry, string):
+                    readings.append((number, len(corpus.words) + len(new), weight))
+                    new.append((entry, string, cell))
+        self._extend(new)
+        found: dict[int, list[tuple[float, Suggestion]]] = defaultdict(list)
+        for first in range(0, len(readings), _BATCH):
+            monitor.report(first / len(readings), "Cutting words")
+            batch = readings[first : first + _BATCH]
+            decoded = self._decode(
+                [entries[number] for number, _, _ in batch], np.array([word for _, word, _ in batch])
+            )
+            for (number, _, weight), (total, suggestion) in zip(batch, decoded, strict=True):
+                found[number].append((weight * total, suggestion))
+        return [_best_reading(entry, found[number]) for number, entry in enumerate(entries)]
+
+    def _extend(self, new: list[tuple[Entry, str, Cell]]) -> None:
+        corpus, search = self.corpus, self.search
+        text, words = corpus.text, corpus.words[:0]
+        self.strings, self.cells = (
+            corpus.strings + [s for _, s, _ in new],
+            corpus.cells + [c for _, _, c in new],
+        )
+        if new:
+            strings, cells = self.strings[len(corpus.words) :], self.cells[len(corpus.words) :]
+            more, words = corpus.encode([entry for entry, _, _ in new], strings, len(corpus.words), len(text))
+            distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
+            self.numbers.assign(
+                words, [distinct[cell] for cell in cells], [search.plan.units(cell) for cell in distinct]
+            )
+            text = np.concatenate([text, more])
+            search.approvals.bias(
+                text, np.concatenate([corpus.words["start"], words["start"]]), self.strings, self.cells
+            )
+        self.chains = [chain.extended(self.numbers, text, words) for chain in search.chains]
+        self.units = list(self.numbers)
+
+    def _bundles(self, entry: Entry, string: str) -> list[tuple[Cell, float]]:
+        """The entry's own bundle, or else those of the training words whose affixes it could have."""
+        if entry.features is not None:
+            return [(cell_of(entry, self.corpus.knowledge.features), 1.0)]
+        if not self._frames:
+            for word, pieces in self.search.chains[0].pieces(self.search.sample).items():
+                at, strings = stem_of(pieces), [string for _, string in pieces]
+                frame = "".join(strings[:at]), "".join(strings[at + 1 :])
+                self._frames.setdefault(frame, Counter())[self.corpus.cells[word]] += 1
+            self._prefixes = {prefix for prefix, _ in self._frames}
+        name, scores = word_class(entry), Counter[Cell]()
+        weights: Counter[Cell] = Counter()
+        for start in range(min(len(string), 2 * LONGEST)):
+            for end in range(len(string), start, -1) if string[:start] in self._prefixes else ():
+                for cell, count in self._frames.get((string[:start], string[end:]), {}).items():
+                    if name in ("", cell[0]):
+                        scores[cell] += count * 5 ** min(len(string) - end + start, 20)
+                        weights[cell] += count
+        bare = sum(self._frames.get(("", ""), Counter()).values())
+        return [
+            ((name, ()), 1.0 + bare),
+            *((cell, float(weights[cell])) for cell, _ in scores.most_common(_GUESSES)),
+        ]
+
+    def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
+        found, totals = np.zeros((len(words), CANDIDATES), CANDIDATE), np.zeros(len(words))
+        for chain in self.chains:
+            lattice.decode(*chain.arrays(), words, found, totals)
+        found = np.take_along_axis(
+            found, np.argsort(-found["share"], axis=1, kind="stable")[:, : _ALTERNATIVES + 1], 1
+        )
+        fits = {
+            cell: self.search.findings.fit(cell) for cell in {self.cells[word] for word in words.tolist()}
+        }
+        confidence = calibrated(
+            found, len(self.chains), np.array([fits[self.cells[word]] for word in words.tolist()])
+        )
+        paths = found["path"]
+        most = paths["size"].max()
+        rows = zip(
+            entries,
+            words.tolist(),
+            paths["size"].tolist(),
+            paths["units"][:, :, :most].tolist(),
+            paths["ends"][:, :, :most].tolist(),
+            confidence.tolist(),
+            strict=True,
+        )
+        suggestions = []
+        for entry, word, sizes, units, ends, sure in rows:
+            offsets: Sequence[int] = range(len(entry.word) + 1)
+            if len(entry.word) != len(self.strings[word]):
+                offsets = [0, *accumulate(map(len, graphemes(entry.word, self.corpus.knowledge.letters)))]
+            analyses = [
+                self._analysis(entry, word, offsets, units[k][:size], ends[k])
+                for k, size in enumerate(sizes)
+                if size
+            ]
+            suggestions.append(
+                Suggestion(analyses[0], sure, tuple(analyses[1:])) if analyses else _uncut(entry)
+            )
+        return list(zip(totals.tolist(), suggestions, strict=True))
+
+    def _analysis(
+        self, entry: Entry, word: int, offsets: Sequence[int], units: list[int], ends: list[int]
+    ) -> Analysis:
+        morphs: list[Morph] = []
+        start, kind, string, cell = 0, Kind.PREFIX, self.strings[word], self.cells[word]
+        prefixes: dict[tuple[str, ...], int] = {}
+        for number, end in zip(units, ends, strict=False):
+            span = offsets[start], offsets[end]
+            if number == STEM:
+                morphs.append(Morph((span,), Kind.STEM, entry.stem_gloss))
+                kind = Kind.SUFFIX
+            elif (tags := self.units[number].tags) in prefixes and kind is Kind.SUFFIX:
+                half = morphs[prefixes[tags]]
+                morphs[prefixes[tags]] = Morph((*half.spans, span), Kind.CIRCUMFIX, half.gloss)
+            else:
+                if tags and kind is Kind.PREFIX:
+                    prefixes[tags] = len(morphs)
+                named = number, string[start:end], cell
+                if named not in self._labels:
+                    self._labels[named] = self._label(self.units[number], string[start:end], cell)
+                label, special = self._labels[named]
+                morphs.append(Morph((span,), special or kind, label))
+            start = end
+        return Analysis(entry.word, tuple(morphs))
+
+    def _label(self, unit: Unit, string: str, cell: Cell) -> tuple[str, Kind | None]:
+        """A gloss, and a kind if that is not plain from the morph's place."""
+        label, kind = self.search.approvals.wording(unit, string, cell[1]) or ("", None)
+        if not (label or unit.tags):
+            encode = self.corpus.alphabet.encode
+            label, kind = next(
+                ((a.gloss, a.kind) for a in self.corpus.knowledge.affixes if encode(a.form) == string),
+                ("", kind),
+            )
+        return label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None
+
+
+def _uncut(entry: Entry) -> Suggestion:
+    return Suggestion(Analysis.whole(entry.word, entry.stem_gloss), 0.0)
+
+
+def _best_reading(entry: Entry, readings: list[tuple[float, Suggestion]]) -> Suggestion:
+    if entry.features is not None and readings:
+        return readings[0][1]
+    weights: Counter[tuple[int, ...]] = Counter()
+    best: dict[tuple[int, ...], Suggestion] = {}
+    for weight, suggestion in sorted(readings, key=lambda reading: -reading[0]):
+        weights[suggestion.analysis.cuts] += weight
+        best.setdefault(suggestion.analysis.cuts, suggestion)
+    if not weights.total():
+        return _uncut(entry)
+    (cuts, weight), *others = weights.most_common(_ALTERNATIVES + 1)
+    # Even the likeliest bundle is a guess among those that training happened to show.
+    confidence = 0.8 * (best[cuts].confidence or 0) * weight / weights.total()
+    return Suggestion(best[cuts].analysis, confidence, tuple(best[other].analysis for other, _ in others))
