@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from segkit.evidence import Verdict
 from segkit.ordering import ordering
 from segkit.ui import findings, order_views, shell
 from segkit.ui.text import notice
@@ -9,14 +10,12 @@ from segkit.ui.text import notice
 workspace = shell.require("Here you see the order in which affixes stand around the stem.", suggestions=True)
 state = workspace.state
 group = findings.heading(state, "Order")
-order = ordering(state.inventory, group, without=findings.inconsistent(state, group))
+noise = findings.judged(state, group, Verdict.INCONSISTENT, Verdict.UNMARKED)
+order = ordering(state.inventory, group, without=noise)
 if not order.arrows:
     notice("These words have no affixes yet, so there is no order to show. Cut some in Review.")
     st.stop()
 
 order_views.drawing(order)
-slots, words = st.columns(2, gap="large")
-with slots:
-    order_views.slot_chart(state, group, order)
-with words:
-    order_views.arrow_evidence(state, group, order)
+order_views.slot_chart(state, group, order)
+order_views.arrow_evidence(state, group, order)

@@ -20,7 +20,7 @@ class Affix(Struct, frozen=True, omit_defaults=True):
     @property
     def written(self) -> str:
         """As a linguist cites it: `-ler`, `ni-`, `=ma`, `<um>`, `ke-…-an`."""
-        form = self.form or "∅"
+        form = self.form.replace(" ", "␣") or "∅"
         if self.kind is Kind.STEM:
             return form
         if self.kind is Kind.INFIX:
@@ -38,7 +38,7 @@ class Affix(Struct, frozen=True, omit_defaults=True):
         Affix(form='ni', kind=<Kind.CLITIC: 'clitic'>, gloss='1SG', before=True)
         """
         cited, _, gloss = " ".join(nfc(line).split()).partition(" ")
-        cited = re.sub("[‐‑‒–—−]", "-", cited).replace("...", "…")
+        cited = re.sub("[‐‑‒–—−]", "-", cited).replace("...", "…").replace("␣", " ")
         for pattern, kind, before in _CITED:
             if found := re.fullmatch(pattern, cited):
                 return cls("…".join(found.groups()), kind, gloss, before)

@@ -1,7 +1,7 @@
 """The edits that the review desk sends, and how each is saved. Sending one twice is harmless."""
 
 from collections.abc import Iterable
-from itertools import islice
+from heapq import nsmallest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from segkit.project.store import StoreError
 from segkit.project.workspace import Workspace
 from segkit.review.similar import same_fix
 
-_MOST_OFFERED = 200
+_MOST_OFFERED = 50  # As many as a user will really look through.
 _VERBS = {Status.APPROVED: "Approve", Status.FLAGGED: "Flag", Status.SUGGESTED: "Reopen"}
 
 
@@ -152,5 +152,10 @@ def _offers(workspace: Workspace, before: Result, decision: Decision) -> Iterabl
     fixes = same_fix(
         before.entry, before.analysis, decision.analyses[0], state.results, state.knowledge.letters
     )
-    for key, fixed in islice(fixes, _MOST_OFFERED):
+
+    def unlikeness(fix: tuple[str, Analysis]) -> tuple[bool, float]:
+        result = state.results[fix[0]]
+        return result.entry.lemma != before.entry.lemma, result.confidence or 0
+
+    for key, fixed in nsmallest(_MOST_OFFERED, fixes, key=unlikeness):
         yield Offer(key, leipzig.lines(state.results[key].analysis), leipzig.lines(fixed), fixed.morphs)

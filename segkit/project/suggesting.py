@@ -65,7 +65,7 @@ class Suggester:
         def report(done: float, message: str) -> None:
             if self._workspace.state.basis != state.basis:
                 raise _Outdated
-            job.report(done, message)
+            job.report(done, "" if corrected else message)
 
         def preview() -> None:
             self._publish(state, model, SILENT, provisional=True)

@@ -56,7 +56,7 @@ def _watch(workspace: Workspace, drawn: tuple[int, bool]) -> None:
                 st.rerun()
         elif made.changed is not None:
             learned = f"Learned from your corrections: {counted(made.changed, 'suggestion')} changed"
-            st.html(tag("span", learned, cls="sk-quiet"), width="content")
+            st.html(tag("span", learned, cls="sk-quiet sk-learned"), width="content")
 
 
 def _progress(job: Job, provisional: bool) -> Html:

@@ -27,7 +27,7 @@ def heading(state: State, title: str) -> str:
                 key="word class",
                 persist_state="session",
             )
-    if unfit := inconsistent(state, group):
+    if unfit := judged(state, group, Verdict.INCONSISTENT):
         more = f" and {len(unfit) - _NAMED} more" if len(unfit) > _NAMED else ""
         notice(
             f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. "
@@ -38,13 +38,9 @@ def heading(state: State, title: str) -> str:
     return group
 
 
-def inconsistent(state: State, group: str) -> list[str]:
-    """The glosses whose morphs are noise rather than findings, commonest first."""
-    found = [
-        f
-        for f in state.suggestions.evidence.tags
-        if f.word_class == group and f.verdict is Verdict.INCONSISTENT
-    ]
+def judged(state: State, group: str, *verdicts: Verdict) -> list[str]:
+    """The glosses of the features with one of these verdicts, commonest first."""
+    found = [f for f in state.suggestions.evidence.tags if f.word_class == group and f.verdict in verdicts]
     return [gloss(finding.tags) for finding in sorted(found, key=lambda finding: -finding.words)]
 
 

@@ -15,7 +15,7 @@ from segkit.inventory import STEM
 from segkit.ordering import Arrow, Ordering
 from segkit.paths import APP_FOLDER
 
-_ROW, _COLUMN = 40, 230
+_ROW, _WIDTH = 42, 1200  # In pixels. The slots share the width.
 _CONFLICT = "#d9662a"
 # pyvis's own page asks a CDN for Bootstrap, and treats some titles as HTML.
 _PAGE = """<!doctype html><meta charset="utf-8"><title>Order of morphemes</title>
@@ -42,18 +42,17 @@ def name(label: str) -> str:
 
 def height(order: Ordering) -> int:
     """In pixels, for labels at about their full size."""
-    return min(900, max(260, 50 + _ROW * max(len(labels) for _, labels in order.columns())))
+    return min(900, max(220, 70 + _ROW * max(len(labels) for _, labels in order.columns())))
 
 
 def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
     """Left to right around the stem. Arrows that are implied or rare are drawn only for `everything`."""
-    arrows = [
-        a for a in order.arrows if everything or a.closes_cycle or (a.firm and (a.conflict or not a.implied))
-    ]
+    arrows = [a for a in order.arrows if everything or a.closes_cycle or (a.firm and not a.implied)]
     ink, fill, paper = ("#e6e6e1", "#263436", "#15191b") if dark else ("#22282b", "#e3efed", "#fdfcfa")
     ids = {label: number for number, label in enumerate(order.words)}
     graph = nx.DiGraph()
-    for label, (x, y) in _places(order, arrows).items():
+    places = _places(order, arrows)
+    for label, (x, y) in places.items():
         look = (
             {"color": "#1f6f6b", "font": {"color": "#fff", "size": 17}} if label == STEM else {"color": fill}
         )
@@ -61,7 +60,15 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
         graph.add_node(ids[label], label=name(label), title=title, x=x, y=y, shape="box", **look)
     most = max((arrow.support for arrow in arrows), default=1)
     for arrow in arrows:
-        graph.add_edge(ids[arrow.first], ids[arrow.second], **_look(arrow, sqrt(arrow.support / most)))
+        look = _look(arrow, sqrt(arrow.support / most))
+        reach = abs(order.slots[arrow.second] - order.slots[arrow.first])
+        rise = places[arrow.second][1] - places[arrow.first][1]
+        if reach != 1 and abs(rise) < _ROW * (reach or len(places)):  # It would run through other morphemes.
+            look["smooth"] = {
+                "type": "curvedCW" if places[arrow.first][1] <= 0 else "curvedCCW",
+                "roundness": 0.2,
+            }
+        graph.add_edge(ids[arrow.first], ids[arrow.second], **look)
     network = Network(directed=True, bgcolor=paper)
     network.from_nx(graph)
     network.options = {
@@ -88,7 +95,7 @@ def _look(arrow: Arrow, strength: float) -> dict[str, Any]:
         "arrows": {"to": {"enabled": True, "scaleFactor": 0.45}},
         "color": {
             "color": colour,
-            "opacity": 0.35 + 0.55 * strength,
+            "opacity": 0.5 + 0.45 * strength,
             "hover": "#2f8f89",
             "highlight": "#2f8f89",
         },
@@ -98,6 +105,7 @@ def _look(arrow: Arrow, strength: float) -> dict[str, Any]:
 def _places(order: Ordering, arrows: list[Arrow]) -> dict[str, tuple[float, float]]:
     """Slots are columns. From the stem outwards, a morpheme stands level with those that it is joined to."""
     places: dict[str, tuple[float, float]] = {}
+    step = max(110, min(260, _WIDTH / len(order.columns())))
 
     def level(label: str) -> float:
         joined = [
@@ -110,7 +118,7 @@ def _places(order: Ordering, arrows: list[Arrow]) -> dict[str, tuple[float, floa
 
     for slot, labels in sorted(order.columns(), key=lambda column: abs(column[0])):
         for row, label in enumerate(sorted(labels, key=level)):
-            places[label] = (slot * _COLUMN, (row - (len(labels) - 1) / 2) * _ROW)
+            places[label] = (slot * step, (row - (len(labels) - 1) / 2) * _ROW)
     return places
 
 

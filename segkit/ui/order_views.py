@@ -53,25 +53,22 @@ def arrow_evidence(state: State, group: str, order: Ordering) -> None:
         for a in sorted(order.arrows, key=lambda a: (not a.conflict, a.implied, -a.support))
     }
     pair = st.selectbox(
-        "Arrow", arrows, format_func=lambda p: _described(arrows[p]), label_visibility="collapsed"
+        "Arrow", arrows, format_func=lambda p: _described(arrows[p]), label_visibility="collapsed", width=480
     )
     arrow, known = arrows[pair], findings.labels(state, group)
     if arrow.closes_cycle:
         st.caption(
             "Stronger arrows, taken together, give the opposite order. So this one does not decide the slots."
         )
-    for side, count, (first, second) in (
-        ("For", arrow.support, pair),
-        ("Against", arrow.against, pair[::-1]),
-    ):
+    sides = (("For", arrow.support, pair), ("Against", arrow.against, pair[::-1]))
+    for column, (side, count, (first, second)) in zip(st.columns(2, gap="large"), sides, strict=True):
         title = f"{graph.name(first)} before {graph.name(second)}"
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with column.container(horizontal=True, vertical_alignment="center", height=40, border=False):
             st.markdown(f"**{side}:** {md(title)} in {counted(count, 'word')}", width="content")
             if count and st.button("Review them", key=side, type="tertiary", icon=":material/edit_note:"):
                 shell.open_in_review(list(witnesses(state.inventory, group, first, second)), title)
-        if count:
-            shown = islice(witnesses(state.inventory, group, first, second), _EXAMPLES)
-            st.html(words((state.results[key] for key in shown), known))
+        shown = islice(witnesses(state.inventory, group, first, second), _EXAMPLES)
+        column.html(words((state.results[key] for key in shown), known))
 
 
 def _described(arrow: Arrow) -> str:

@@ -353,7 +353,7 @@ class Desk {
     ]);
     const { approved, flagged, total } = this.data.tally;
     patch(progress, this.data.tally, () => [
-      el("progress", { max: total, value: approved }),
+      el("span.meter", { style: `--done: ${(100 * approved) / total}%` }),
       `${approved.toLocaleString("en")} of ${total.toLocaleString("en")} approved${flagged ? ` · ${flagged} flagged` : ""}`,
     ]);
     // Redrawing can remove the element that had the focus.

@@ -6,6 +6,7 @@ from itertools import islice
 import streamlit as st
 
 from segkit.entries import Status
+from segkit.evidence import Verdict
 from segkit.inventory import Allomorph, Morpheme
 from segkit.project import bulk
 from segkit.project.state import State
@@ -17,7 +18,7 @@ _SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _SAMPLE = 4, 10, 6, 2000
 
 
 def draw(workspace: Workspace, state: State, group: str) -> None:
-    unfit = findings.inconsistent(state, group)
+    unfit = findings.judged(state, group, Verdict.INCONSISTENT)
     morphemes = {m.label: m for m in state.inventory.morphemes(group) if m.label not in unfit}
     if not morphemes:
         notice("No affixes were found in these words. Cut a few in Review, and segkit will learn from them.")

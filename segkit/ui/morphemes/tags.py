@@ -30,7 +30,7 @@ def draw(workspace: Workspace, state: State, group: str) -> None:
 
     left, right = st.columns([5, 3], gap="large")
     with left:
-        table(["Feature", "Finding", "True of", "Examples"], map(_row, findings[:_FINDINGS_SHOWN]))
+        table(["Feature", "Finding", "True of", "For example"], map(_row, findings[:_FINDINGS_SHOWN]))
     with right:
         counts = workspace.derived(
             "atoms", state.basis, lambda: tag_counts(state.imported.values(), choices.merged)
@@ -76,9 +76,9 @@ def draw(workspace: Workspace, state: State, group: str) -> None:
 def _row(finding: TagFinding) -> list[object]:
     return [
         tag("b", " + ".join(finding.tags)),
-        _FINDINGS[finding.verdict],
+        tag("span", _FINDINGS[finding.verdict], cls="sk-line"),
         tag("span", f"{finding.agreeing:,} of {finding.words:,} words", cls="sk-status"),
-        ", ".join(finding.examples),
+        tag("div", *(tag("bdi", line) for line in finding.examples[:2]), cls="sk-chips sk-status"),
     ]
 
 
