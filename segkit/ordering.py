@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import networkx as nx
@@ -10,6 +10,7 @@ import networkx as nx
 from segkit.inventory import STEM, Inventory
 
 MOST_MORPHEMES = 40
+BOX = "\x1f"  # Joins the labels of morphemes that are drawn as one.
 # A rare order is more often a wrong cut than a fact, and one wrong arrow can push a whole slot outwards.
 _FIRM_SHARE = 0.02
 
@@ -37,6 +38,27 @@ class Ordering:
     slots: dict[str, int]  # 0 is the stem, and prefixes are negative.
     arrows: list[Arrow]
     left_out: int  # Morphemes too rare to be shown.
+
+    def boxed(self, arrows: list[Arrow]) -> "Ordering":
+        """With just `arrows`, and the morphemes of a slot that have the same arrows joined as one."""
+        boxes: dict[object, list[str]] = {}
+        for label in self.words:
+            before = frozenset((a.first, a.conflict) for a in arrows if a.second == label)
+            after = frozenset((a.second, a.conflict) for a in arrows if a.first == label)
+            boxes.setdefault((label == STEM, self.slots[label], before, after), []).append(label)
+        names = {label: BOX.join(labels) for labels in boxes.values() for label in labels}
+        joined: dict[tuple[str, str], Arrow] = {}
+        for arrow in arrows:
+            first, second = names[arrow.first], names[arrow.second]
+            other = joined.get((first, second)) or replace(
+                arrow, first=first, second=second, support=0, against=0
+            )
+            support, against = other.support + arrow.support, other.against + arrow.against
+            joined[first, second] = replace(other, support=support, against=against)
+        words = {names[labels[0]]: sum(self.words[label] for label in labels) for labels in boxes.values()}
+        return Ordering(
+            words, {names[label]: n for label, n in self.slots.items()}, [*joined.values()], self.left_out
+        )
 
     def columns(self) -> list[tuple[int, list[str]]]:
         """Each slot, left to right, with its labels, commonest first."""

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Result, Suggestion
 from segkit.inventory import STEM, Inventory
-from segkit.ordering import ordering, witnesses
+from segkit.ordering import BOX, ordering, witnesses
 from tests.words import suggested
 
 
@@ -77,3 +77,13 @@ def test_the_weakest_arrow_of_a_cycle_is_kept_to_show():
     order = ordering(cycle, "")
     assert [(a.first, a.second) for a in order.arrows if a.closes_cycle] == [("C", "A")]
     assert [order.slots[label] for label in "ABC"] == [1, 2, 3]
+
+
+def test_morphemes_with_the_same_arrows_can_share_a_box():
+    order = ordering(inventory("t-a-x s-PL-LOC", "u-a-x s-PL-LOC", "t-a-y s-PL-ABL", "t-z s-VOC"), "")
+    boxed = order.boxed([arrow for arrow in order.arrows if not arrow.implied])
+    assert {(a.first, a.second.replace(BOX, "|")): a.support for a in boxed.arrows} == {
+        (STEM, "PL"): 3,
+        (STEM, "VOC"): 1,
+        ("PL", "LOC|ABL"): 3,
+    }

@@ -1,6 +1,7 @@
 """The ordering graph as one HTML file that needs no network."""
 
 import base64
+from dataclasses import replace
 from functools import cache
 from math import sqrt
 from pathlib import Path
@@ -12,10 +13,11 @@ from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader
 from pyvis.network import Network
 
 from segkit.inventory import STEM
-from segkit.ordering import Arrow, Ordering
+from segkit.ordering import BOX, Arrow, Ordering
 from segkit.paths import APP_FOLDER
 
-_ROW, _WIDTH = 42, 1200  # In pixels. The slots share the width.
+_ROW, _LINE, _WIDTH = 42, 16, 1200  # In pixels. The slots share the width.
+_MOST_ARROWS, _MOST_ROWS = 30, 10
 _CONFLICT = "#d9662a"
 # pyvis's own page asks a CDN for Bootstrap, and treats some titles as HTML.
 _PAGE = """<!doctype html><meta charset="utf-8"><title>Order of morphemes</title>
@@ -37,17 +39,33 @@ html, body, #graph { margin: 0; height: 100%; overflow: hidden;
 
 
 def name(label: str) -> str:
-    return "stem" if label == STEM else label
+    labels = label.split(BOX)
+    across = 1 + (len(labels) > 5) + (len(labels) > 16)
+    lines = (" · ".join(labels[i : i + across]) for i in range(0, len(labels), across))
+    return "stem" if label == STEM else "\n".join(lines)
 
 
-def height(order: Ordering) -> int:
+def _shown(order: Ordering, everything: bool) -> Ordering:
+    """What is drawn. In a crowded graph, morphemes that have the same arrows share a box."""
+    arrows = [a for a in order.arrows if everything or a.closes_cycle or (a.firm and not a.implied)]
+    crowded = len(arrows) > _MOST_ARROWS or any(len(labels) > _MOST_ROWS for _, labels in order.columns())
+    return order.boxed(arrows) if crowded else replace(order, arrows=arrows)
+
+
+def _tallness(label: str) -> int:
+    return _ROW + _LINE * name(label).count("\n")
+
+
+def height(order: Ordering, everything: bool = False) -> int:
     """In pixels, for labels at about their full size."""
-    return min(900, max(220, 70 + _ROW * max(len(labels) for _, labels in order.columns())))
+    tallest = max(sum(map(_tallness, labels)) for _, labels in _shown(order, everything).columns())
+    return min(900, max(220, 70 + tallest))
 
 
 def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
     """Left to right around the stem. Arrows that are implied or rare are drawn only for `everything`."""
-    arrows = [a for a in order.arrows if everything or a.closes_cycle or (a.firm and not a.implied)]
+    order = _shown(order, everything)
+    arrows = order.arrows
     ink, fill, paper = ("#e6e6e1", "#263436", "#15191b") if dark else ("#22282b", "#e3efed", "#fdfcfa")
     ids = {label: number for number, label in enumerate(order.words)}
     graph = nx.DiGraph()
@@ -56,7 +74,7 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
         look = (
             {"color": "#1f6f6b", "font": {"color": "#fff", "size": 17}} if label == STEM else {"color": fill}
         )
-        title = f"{name(label)}: in {order.words[label]:,} words"
+        title = f"In {order.words[label]:,} words"
         graph.add_node(ids[label], label=name(label), title=title, x=x, y=y, shape="box", **look)
     most = max((arrow.support for arrow in arrows), default=1)
     for arrow in arrows:
@@ -66,7 +84,7 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
         if reach != 1 and abs(rise) < _ROW * (reach or len(places)):  # It would run through other morphemes.
             look["smooth"] = {
                 "type": "curvedCW" if places[arrow.first][1] <= 0 else "curvedCCW",
-                "roundness": 0.2,
+                "roundness": 0.35 / max(2, reach),
             }
         graph.add_edge(ids[arrow.first], ids[arrow.second], **look)
     network = Network(directed=True, bgcolor=paper)
@@ -86,11 +104,10 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
 
 
 def _look(arrow: Arrow, strength: float) -> dict[str, Any]:
-    votes = f"{arrow.support:,} words for, {arrow.against:,} against"
     colour = _CONFLICT if arrow.conflict else "#84949a"
     return {
         "weight": 0.6 + 4.5 * strength,
-        "title": f"{name(arrow.first)} before {name(arrow.second)}: {votes}",
+        "title": f"{arrow.support:,} words for, {arrow.against:,} against",
         "dashes": arrow.conflict,
         "arrows": {"to": {"enabled": True, "scaleFactor": 0.45}},
         "color": {
@@ -105,7 +122,7 @@ def _look(arrow: Arrow, strength: float) -> dict[str, Any]:
 def _places(order: Ordering, arrows: list[Arrow]) -> dict[str, tuple[float, float]]:
     """Slots are columns. From the stem outwards, a morpheme stands level with those that it is joined to."""
     places: dict[str, tuple[float, float]] = {}
-    step = max(110, min(260, _WIDTH / len(order.columns())))
+    step = max(110, min(340, _WIDTH / len(order.columns())))
 
     def level(label: str) -> float:
         joined = [
@@ -117,8 +134,10 @@ def _places(order: Ordering, arrows: list[Arrow]) -> dict[str, tuple[float, floa
         return sum(y * support for y, support in pulls) / max(1, sum(support for _, support in pulls))
 
     for slot, labels in sorted(order.columns(), key=lambda column: abs(column[0])):
-        for row, label in enumerate(sorted(labels, key=level)):
-            places[label] = (slot * step, (row - (len(labels) - 1) / 2) * _ROW)
+        top = -sum(map(_tallness, labels)) / 2
+        for label in sorted(labels, key=level):
+            places[label] = (slot * step, top + _tallness(label) / 2)
+            top += _tallness(label)
     return places
 
 

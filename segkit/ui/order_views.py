@@ -22,7 +22,7 @@ def drawing(order: Ordering) -> None:
         )
         everything = st.toggle("Show implied and rare arrows")
     page = graph.html(order, everything, dark=st.context.theme.type == "dark")
-    place.iframe(page, height=graph.height(order))
+    place.iframe(page, height=graph.height(order, everything))
 
 
 def slot_chart(state: State, group: str, order: Ordering) -> None:
