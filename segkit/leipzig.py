@@ -11,9 +11,12 @@ from segkit.errors import SegkitError
 from segkit.graphemes import as_typed, nfc
 
 ZERO = "∅"
+ZEROS = (ZERO, "Ø")  # Not ø, which is a vowel, nor 0, which can be a tone.
 NO_GLOSS = "?"
 _DASHES = "‐‑‒–—−"
 _BOUNDARIES = "-=~" + _DASHES
+_BOUNDARY = regex.compile(f"[{regex.escape(_BOUNDARIES)}]")
+_LEXICAL = regex.compile(r"(?<![\p{L}\d])(?:\p{Lu}?\p{Ll}|\p{Lo})")
 _MARK_OF = {Kind.CLITIC: "=", Kind.REDUPLICANT: "~"}
 _KIND_OF = {mark: kind for kind, mark in _MARK_OF.items()}
 _IN_GLOSS = str.maketrans(dict.fromkeys(_BOUNDARIES, "_"))
@@ -111,7 +114,8 @@ def parse(word: str, form: str, gloss: str = "", lemma: str = "", kinds: Sequenc
     if gloss.strip():
         _attach_glosses(found, nfc(gloss).strip(), form)
     if len(kinds) != len(found):
-        kinds = _guess_kinds(word, found, lemma)
+        texts = ["".join([word[start:end] for start, end in unit.spans]) for unit in found]
+        kinds = guess_kinds(texts, [unit.gloss for unit in found], [unit.mark for unit in found], lemma)
     morphs: list[Morph] = []
     opened: dict[str, int] = {}
     for unit, kind in zip(found, kinds, strict=True):
@@ -137,7 +141,7 @@ def _scan(word: str, form: str) -> list[_Unit]:
         unit = found[-1]
         alone = form[i - 1 : i] in _BOUNDARIES and form[i + 1 : i + 2] in _BOUNDARIES
         cut_first = char in _BOUNDARIES and not fresh and _cut_precedes(word[at:], form[i:])
-        if char in "∅Ø" and alone and form[i:].count(char) > word[at:].count(char):
+        if char in ZEROS and alone and form[i:].count(char) > word[at:].count(char):
             unit.zero = True
         elif at < len(word) and char.casefold() == word[at].casefold() and not cut_first:
             spans = unit.infixes if inside else unit.spans
@@ -172,7 +176,7 @@ def _cut_precedes(word: str, form: str) -> bool:
 
 
 def _attach_glosses(found: list[_Unit], line: str, form: str) -> None:
-    labels = [line] if len(found) == 1 else regex.split(f"[{regex.escape(_BOUNDARIES)}]", line)
+    labels = [line] if len(found) == 1 else split(line)
     if len(labels) != len(found):
         raise GlossMismatch(f"“{form}” has {len(found)} parts, but its gloss “{line}” has {len(labels)}.")
     for unit, label in zip(found, labels, strict=True):
@@ -190,42 +194,53 @@ def _label(text: str) -> str:
 
 def is_lexical(gloss: str) -> bool:
     """Whether a gloss is a translation (`house`, `кошка`, `書`) and not a category label (`PL`, `3sg`)."""
-    return bool(regex.search(r"(?<![\p{L}\d])(?:\p{Lu}?\p{Ll}|\p{Lo})", gloss))
+    return bool(_LEXICAL.search(gloss))
 
 
-def _guess_kinds(word: str, found: list[_Unit], lemma: str) -> list[Kind]:
+def guess_kinds(
+    texts: Sequence[str], glosses: Sequence[str], marks: Sequence[str], lemma: str = ""
+) -> list[Kind]:
+    """The kind of each morph of a word, given its form, its gloss and the boundary before it."""
+    lexical = [bool(gloss) and is_lexical(gloss) for gloss in glosses]
+
     def stem_likeness(i: int) -> tuple[bool, bool, int, int]:
-        unit = found[i]
-        text = "".join(word[start:end] for start, end in unit.spans).casefold()
+        text = texts[i].casefold()
         shared = SequenceMatcher(None, text, lemma.casefold()).find_longest_match().size if lemma else 0
         resembles = shared if 2 * shared >= max(len(text), len(lemma)) else 0
-        named = bool(lemma) and unit.gloss == lemma.translate(_IN_GLOSS)
-        return named, is_lexical(unit.gloss), resembles, len(text)
+        named = bool(lemma) and glosses[i] == lemma.translate(_IN_GLOSS)
+        return named, lexical[i], resembles, len(text)
 
-    stem = max(range(len(found)), key=stem_likeness)
-    # Where every gloss is in lower case, case tells nothing, and there is one stem.
-    case_tells = not all(is_lexical(unit.gloss) for unit in found)
+    stem = max(range(len(texts)), key=stem_likeness)
     kinds = []
-    for i, unit in enumerate(found):
-        mark = found[i + 1].mark if i < stem else unit.mark
+    for i in range(len(texts)):
+        mark = marks[i + 1] if i < stem else marks[i]
         if i == stem:
             kinds.append(Kind.STEM)
         elif mark in _KIND_OF:
             kinds.append(_KIND_OF[mark])
-        elif case_tells and is_lexical(unit.gloss):
+        elif lexical[i] and not all(lexical):  # Where every gloss is in lower case, case tells nothing.
             kinds.append(Kind.STEM)
         else:
             kinds.append(Kind.PREFIX if i < stem else Kind.SUFFIX)
     for i in range(stem):
-        for j in range(len(found) - 1, stem, -1):
-            pair = found[i].gloss, found[j].gloss
-            paired = "CIRC" in pair or "" != pair[0] == pair[1]
-            if (
-                paired
-                and found[i].spans
-                and found[j].spans
-                and (kinds[i], kinds[j]) == (Kind.PREFIX, Kind.SUFFIX)
-            ):
+        for j in range(len(texts) - 1, stem, -1):
+            paired = "CIRC" in (glosses[i], glosses[j]) or "" != glosses[i] == glosses[j]
+            if paired and texts[i] and texts[j] and (kinds[i], kinds[j]) == (Kind.PREFIX, Kind.SUFFIX):
                 kinds[i] = kinds[j] = Kind.CIRCUMFIX
                 return kinds
     return kinds
+
+
+def split(line: str) -> list[str]:
+    """What stands between the boundaries of a form or gloss line."""
+    return _BOUNDARY.split(line)
+
+
+def spelled(form: str) -> str:
+    """The word that a form line spells, if all its marks are notation.
+
+    >>> spelled("s<um>ulat-∅=na")
+    'sumulatna'
+    """
+    parts = split(form)
+    return regex.sub("[<>]", "", "".join([p for p in parts if p not in ZEROS or len(parts) == 1]))

@@ -1,7 +1,11 @@
 """Where entries came from, kept so that exports can give a file back in its own shape."""
 
+from enum import StrEnum
+from typing import Any
+
 from msgspec import Struct
 
+from segkit.analysis import Analysis
 from segkit.entries import Entry
 from segkit.knowledge import Affix
 
@@ -10,13 +14,15 @@ class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     """One appearance of the entry with the id `entry`, spelled as `typed`.
 
     In a table, `row` and `column` index `Source.rows`. In a text, they are the index into
-    `Source.sentences` and the word's place in that sentence.
+    `Source.sentences` and the word's place in that sentence. If the file analyses the entry in more
+    than one way, `analyses` are those that it gives here.
     """
 
     entry: str
     typed: str
     row: int
     column: int = 0
+    analyses: tuple[Analysis, ...] = ()
 
 
 class Sentence(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +41,40 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     kept: bool = False
 
 
+class Role(StrEnum):
+    """What a column, a Toolbox marker or an ELAN tier holds."""
+
+    IGNORE = "ignore"
+    WORD = "word"
+    HEADWORD = "headword"  # A citation form: both a word and the lemma of its row.
+    LEMMA = "lemma"
+    FEATURES = "features"
+    WORD_GLOSS = "word-gloss"  # `house-PL` beside an undivided word, which gives its lemma and features.
+    MEANING = "meaning"
+    WORD_CLASS = "class"
+    COUNT = "count"
+    LANGUAGE = "language"
+    SEGMENTATION = "segmentation"
+    SOUNDS = "sounds"  # CLDF's `n a + l u`.
+    GLOSSES = "glosses"
+    STATUS = "status"
+    CONFIDENCE = "confidence"
+    NOTE = "note"
+    RECORD = "record"  # What an exported row said when it was exported.
+    SENTENCE = "sentence"
+    TRANSLATION = "translation"
+    REFERENCE = "reference"
+    TITLE = "title"
+
+
+class Layout(Struct, frozen=True, omit_defaults=True):
+    """How a table was read. `settings` are the reading options that an export must be read with again."""
+
+    roles: tuple[Role, ...]
+    heading_rows: tuple[int, ...] = ()
+    settings: dict[str, Any] = {}
+
+
 class Source(Struct, frozen=True, omit_defaults=True):
     """One imported file: a table's cells as typed, or a text's sentences, and each word's place in them."""
 
@@ -45,6 +85,9 @@ class Source(Struct, frozen=True, omit_defaults=True):
     sentences: tuple[Sentence, ...] = ()
     problems: tuple[Problem, ...] = ()
     writing_system: str = ""
+    gloss_language: str = ""
+    account: tuple[tuple[str, int], ...] = ()  # What became of the file's rows, as ("rows empty", 2).
+    layout: Layout | None = None  # of `rows`
 
 
 class Dataset(Struct, frozen=True):

@@ -1,14 +1,23 @@
 """`segkit segment`: a file in, its words divided into morphs out."""
 
+import re
+import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from segkit import leipzig, models
+from segkit import models
 from segkit.cli.reading import read_and_report, reading_options
-from segkit.entries import Result, Status
-from segkit.formats import ReadOptions
+from segkit.entries import Entry, Result
+from segkit.errors import SegkitError
+from segkit.formats import ReadOptions, Work, WriteOptions, format_of, spreadsheet
+from segkit.formats.work import Shown
+from segkit.graphemes import nfc
 from segkit.knowledge import Knowledge
+from segkit.progress import Monitor
+from segkit.sources import Dataset, Role, Sentence
+from segkit.ui.downloads import WRITERS
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -18,17 +27,47 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
     for key, equals, value in (setting.partition("=") for setting in given):
         if not equals:
             raise click.BadParameter(f"“{key}” should be KEY=VALUE.")
-        settings[key] = Path(value[1:]).read_text(encoding="utf-8-sig") if value.startswith("@") else value
+        try:
+            settings[key] = (
+                Path(value[1:]).read_text(encoding="utf-8-sig") if value.startswith("@") else value
+            )
+        except UnicodeError:
+            raise click.BadParameter(f"“{value[1:]}” is not UTF-8 text.") from None
     return settings
 
 
 @click.command()
 @click.argument("file", type=_FILE)
 @click.option("--model", "name", type=click.Choice(list(models.MODELS)), default="auto", show_default=True)
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", callback=_settings)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_settings,
+    help="A setting of the model. KEY=@FILE reads the value from a file.",
+)
 @click.option("--train", type=_FILE, help="Learn from this file alone.")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
-@click.option("--letters", default="", help="Letters of several characters, never cut: 'ts aa ng'.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--letters", default="", help="Letters of several characters, which are never cut: 'ts aa ng'.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write this file. Its extension picks the format.",
+)
+@click.option(
+    "--guesses/--approved-only", default=None, help="Unless told, guesses go where the format can mark them."
+)
+@click.option("--flat", is_flag=True, help="Write a row for each entry, and not the input's own table.")
+@click.option("--writing-system", default="", metavar="CODE", help="The words' writing system, for FLEx.")
+@click.option(
+    "--example",
+    "examples",
+    multiple=True,
+    metavar="TEXT",
+    help="A word or a sentence's reference, to be set as an example.",
+)
 @reading_options
 def segment(
     file: Path,
@@ -37,24 +76,66 @@ def segment(
     train: Path | None,
     seed: int,
     letters: str,
+    output: Path | None,
+    guesses: bool | None,
+    flat: bool,
+    writing_system: str,
+    examples: tuple[str, ...],
     options: ReadOptions,
 ) -> None:
-    """Divide the words of FILE into morphs."""
+    """Divide the words of FILE into morphs, and print them as TSV."""
+    if "seed" in settings:
+        raise SegkitError("Give the seed with --seed.")
     model = models.create(name, seed, **settings)
+    writer = WRITERS[format_of(output.name, WRITERS)] if output else None
+    if output and output.exists() and any(given and output.samefile(given) for given in (file, train)):
+        raise SegkitError(f"“{output}” is the input. Choose another name, so that it is not overwritten.")
+    if output and not output.parent.is_dir():
+        raise SegkitError(f"There is no folder “{output.parent}”.")
     dataset = read_and_report(file, options)
     training = read_and_report(train, options) if train else dataset
-    model.fit(training.entries, Knowledge(tuple(letters.replace(",", " ").split()), training.affixes))
-    suggestions = model.segment(dataset.entries)
-    results = {e.id: Result(e, s) for e, s in zip(dataset.entries, suggestions, strict=True)}
-    lines = ["word\tlemma\tfeatures\tsegmentation\tglosses\tconfidence\tstatus"]
-    for occurrence in dataset.source.occurrences:
-        result = results[occurrence.entry]
-        entry, typed = result.entry, occurrence.typed
-        analysis = leipzig.lines(result.analysis, typed, plain=result.status is Status.SUGGESTED)
-        confidence = "" if result.confidence is None else f"{result.confidence:.6f}"
-        lines.append(
-            "\t".join(
-                [typed, entry.lemma, ";".join(entry.features or ()), *analysis, confidence, result.status]
-            )
+    knowledge = Knowledge(tuple(re.findall(r"[^\s,]+", nfc(letters))), training.affixes)
+    monitor = Monitor(_show_progress)
+    model.fit(training.entries, knowledge, monitor.part(0, 0.9))
+    suggestions = model.segment(_as_new_words(dataset, training), monitor.part(0.9, 1))
+    _show_progress(1, "")
+    work = Work(list(map(Result, dataset.entries, suggestions)), [dataset.source], knowledge, file.stem)
+    if not (output and writer):
+        click.echo(spreadsheet.listing(Shown(work, WriteOptions(guesses=guesses is not False))), nl=False)
+        return
+    chosen = tuple(item for wanted in examples for item in _examples(dataset, wanted)) or None
+    choices = WriteOptions(guesses=guesses, flat=flat, writing_system=writing_system, chosen=chosen)
+    if not writer.shown(work, choices).results:
+        raise SegkitError(
+            "No word is approved, so there is nothing to write. Add --guesses to include guesses."
         )
-    click.echo("\n".join([*lines, ""]).encode(), nl=False)
+    output.write_bytes(writer.write(work, choices))
+    unknown = writer.suffix in (".flex.zip", ".flextext", ".lift") and not (
+        writing_system or work.writing_system
+    )
+    notes = ["FLEx needs your project's code for the words: give it with --writing-system."] * unknown
+    click.echo(" ".join([f"Wrote {output}.", writer.left_out(work, choices), *notes]).strip(), err=True)
+
+
+def _as_new_words(dataset: Dataset, training: Dataset) -> list[Entry]:
+    """Beside training words with features, a wholly empty column of features means bare stems."""
+    layout = dataset.source.layout
+    if layout and Role.FEATURES in layout.roles and any(entry.features for entry in training.entries):
+        return [entry if entry.features else replace(entry, features=()) for entry in dataset.entries]
+    return list(dataset.entries)
+
+
+def _examples(dataset: Dataset, wanted: str) -> list[str | Sentence]:
+    found: list[str | Sentence] = [entry.id for entry in dataset.entries if entry.word == nfc(wanted)]
+    found += [
+        sentence for sentence in dataset.source.sentences if wanted in (sentence.reference, sentence.text)
+    ]
+    if not found:
+        raise SegkitError(f"“{wanted}” is neither a word of the file nor one of its sentences.")
+    return found
+
+
+def _show_progress(done: float, message: str) -> None:
+    if sys.stderr.isatty():
+        line = f"{done:4.0%} {message}" if message else ""
+        click.echo(f"\r{line[:70]:70}\r", nl=False, err=True)

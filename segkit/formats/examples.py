@@ -1,0 +1,166 @@
+"""Interlinear examples for a paper: LaTeX, and tables that paste into Word."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+import regex
+
+from segkit import leipzig
+from segkit.analysis import Analysis
+from segkit.entries import Result, Status
+from segkit.formats.reports import page
+from segkit.formats.work import Shown, sentences
+from segkit.sources import Occurrence, Sentence
+
+_TEX = {
+    **{char: "\\" + char for char in "#$%&_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", leipzig.ZERO: r"\ensuremath{\emptyset}"},
+    # TeX would curl these, and an apostrophe is often a letter.
+    **{"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", '"': r"\textquotedbl{}"},
+}
+_LABEL = regex.compile(r"(?<![\p{L}\p{M}\d])(?!I\b)(\d*[A-Z][A-Z\d]*)(?![\p{L}\p{M}])")
+_DOCUMENT = r"""% Compile with XeLaTeX or LuaLaTeX, in a font that has the language's letters.
+\documentclass{article}
+\usepackage{fontspec}
+\IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{\IfFontExistsTF{Noto Serif}{\setmainfont{Noto Serif}}{}}
+PACKAGE
+\begin{document}
+
+EXAMPLES
+
+\end{document}
+"""
+_GUESS = "not yet approved"
+_LINE_WIDTH = 64  # Letters, after which a table continues below.
+
+
+@dataclass
+class Example:
+    translation: str
+    columns: list[tuple[str, str]] = field(default_factory=list)  # Each word's form and gloss.
+    guessed: bool = False
+
+    def add(self, result: Result, analysis: Analysis, typed: str | None = None) -> None:
+        self.columns.append(leipzig.lines(analysis, typed))
+        self.guessed |= result.status is not Status.APPROVED
+
+
+def of_sentence(shown: Shown, sentence: Sentence, items: Sequence[Occurrence | str]) -> Example:
+    """A word whose analysis is not to be shown stands undivided and unglossed."""
+    example, opening = Example(sentence.translation), ""
+    for item in items:
+        if isinstance(item, str) and (not example.columns or unicodedata.category(item[0]) in ("Ps", "Pi")):
+            opening += item
+        elif isinstance(item, str):
+            example.columns[-1] = example.columns[-1][0] + item, example.columns[-1][1]
+        else:
+            if shown.includes(result := shown.result(item)):
+                example.add(result, shown.analyses(item)[0], item.typed)
+            else:
+                example.columns.append((item.typed, ""))
+            example.columns[-1], opening = (opening + example.columns[-1][0], example.columns[-1][1]), ""
+    return example
+
+
+def _examples(shown: Shown) -> Iterator[Example]:
+    texts = {sentence: items for source in shown.texts for sentence, items in sentences(source)}
+    chosen = shown.options.chosen
+    for item in [*texts, *(r.entry.id for r in shown.outside(shown.texts))] if chosen is None else chosen:
+        if isinstance(item, Sentence):
+            if (example := of_sentence(shown, item, texts.get(item, ()))).columns:
+                yield example
+        elif item in shown.by_id and shown.includes(result := shown.by_id[item]):
+            for analysis in result.analyses:
+                example = Example(result.entry.meaning)
+                example.add(result, analysis)
+                yield example
+
+
+def _small_caps(gloss: str, literal: Callable[[str], str], markup: str) -> str:
+    parts = _LABEL.split(gloss)
+    return "".join(markup % part.lower() if at % 2 else literal(part) for at, part in enumerate(parts))
+
+
+def _tex(text: str) -> str:
+    written = "".join([_TEX.get(char, char) for char in " ".join(text.split())])
+    return re.sub(r"([-/,])(?=\1)", r"\1{}", written)  # -- is a dash, and // ends a line in expex.
+
+
+def _tex_lines(example: Example) -> tuple[str, str, str]:
+    def braced(item: str) -> str:
+        return item if regex.fullmatch(r"[\p{L}\\][^\s]*", item) else f"{{{item}}}"
+
+    forms = " ".join(braced(_tex(form)) for form, _ in example.columns)
+    glosses = " ".join(
+        braced(_small_caps(gloss, _spaced_tex, r"\textsc{%s}")) for _, gloss in example.columns
+    )
+    free = [f"‘{_tex(example.translation)}’"] * bool(example.translation) + [f"({_GUESS})"] * example.guessed
+    return forms, glosses, " ".join(free)
+
+
+def _spaced_tex(text: str) -> str:
+    return " ".join(map(_tex, text.split(" ")))
+
+
+def _document(package: str, examples: Sequence[str]) -> bytes:
+    return _DOCUMENT.replace("PACKAGE", package).replace("EXAMPLES", "\n\n".join(examples)).encode()
+
+
+def write_gb4e(shown: Shown) -> bytes:
+    written = [
+        f"\\begin{{exe}}\n\\ex\n\\gll {forms} \\\\\n     {glosses} \\\\\n"
+        + f"\\glt {free}\n" * bool(free)
+        + "\\end{exe}"
+        for forms, glosses, free in map(_tex_lines, _examples(shown))
+    ]
+    return _document("\\usepackage{gb4e}\n\\noautomath", written)
+
+
+def write_expex(shown: Shown) -> bytes:
+    written = [
+        f"\\ex\n\\begingl\n\\gla {forms} //\n\\glb {glosses} //\n"
+        + f"\\glft {free} //\n" * bool(free)
+        + "\\endgl\n\\xe"
+        for forms, glosses, free in map(_tex_lines, _examples(shown))
+    ]
+    return _document("\\usepackage{expex}", written)
+
+
+def write_html(shown: Shown) -> bytes:
+    """Styles are inline, since those are what Word keeps on pasting."""
+    parts = []
+    for number, example in enumerate(_examples(shown), 1):
+        lines: list[list[tuple[str, str]]] = [[]]
+        for column in example.columns:
+            if lines[-1] and sum(max(map(len, each)) + 2 for each in [*lines[-1], column]) > _LINE_WIDTH:
+                lines.append([])
+            lines[-1].append(column)
+        first_letter = next((char for form, _ in example.columns for char in form if char.isalpha()), "a")
+        direction = "rtl" if unicodedata.bidirectional(first_letter) in ("R", "AL") else "ltr"
+        for at, line in enumerate(lines):
+            forms = "".join(f"<td><i>{escape(form)}</i></td>" for form, _ in line)
+            glosses = "".join(f"<td>{_html_gloss(gloss, direction)}</td>" for _, gloss in line)
+            label = '<td style="width:28pt">' + f"({number})" * (at == 0) + "</td>"
+            parts.append(
+                f'<table dir="{direction}"><tr>{label}{forms}</tr><tr><td></td>{glosses}</tr></table>'
+            )
+        free = [f"‘{escape(example.translation)}’"] * bool(example.translation) + [
+            f"({_GUESS})"
+        ] * example.guessed
+        parts.append(f'<p style="margin:2pt 0 12pt 40pt">{" ".join(free)}</p>')
+    return page(f"Examples: {shown.work.name}", parts)
+
+
+def _html_gloss(gloss: str, direction: str) -> str:
+    """Right to left, each gloss is set apart, so that it stands under its own morph."""
+    markup = '<span style="font-variant:small-caps">%s</span>'
+    if direction == "ltr":
+        return _small_caps(gloss, escape, markup)
+    parts = re.split("([-=~])", gloss)
+    return "".join(
+        p if at % 2 else f"<bdi>{_small_caps(p, escape, markup)}</bdi>" for at, p in enumerate(parts)
+    )

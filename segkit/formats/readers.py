@@ -1,0 +1,120 @@
+"""The formats that are read. A new one is a module with a `read` function, and a line in `READERS`."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from segkit import limits
+from segkit.errors import SegkitError
+from segkit.formats import elan, flextext, headings, lift, morfessor, sheets, tables, text, toolbox
+from segkit.formats.files import decode, open_archive
+from segkit.formats.options import PROPOSED, Reading, ReadOptions
+from segkit.sources import Dataset
+
+
+class Reader(NamedTuple):
+    title: str
+    read: Callable[[bytes, Reading], Dataset]
+
+
+READERS = {
+    "table": Reader("A table or word list", tables.read),
+    "text": Reader("Running text", text.read),
+    "flextext": Reader("FLEx texts", flextext.read),
+    "lift": Reader("A LIFT lexicon", lift.read),
+    "toolbox": Reader("Toolbox texts or lexicon", toolbox.read),
+    "elan": Reader("ELAN annotations", elan.read),
+    "morfessor": Reader("A Morfessor list or annotations", morfessor.read),
+}
+_XML_ROOTS = {"document": "flextext", "lift": "lift", "ANNOTATION_DOCUMENT": "elan"}
+_FOREIGN = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "a word processor's document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"SQLite format": "a database, perhaps a project",
+    b"\x1f\x8b": "compressed",
+}
+
+
+def read(file: str | Path, options: ReadOptions = PROPOSED) -> Dataset:
+    """Read any supported file."""
+    with Path(file).open("rb") as opened:
+        return read_bytes(opened.read(limits.MAX_FILE_BYTES + 1), Path(file).name, options)
+
+
+def read_bytes(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Dataset:
+    """Like `read`, for a file that is already in memory."""
+    return examine(data, name, options).result()
+
+
+def examine(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Reading:
+    """Read as far as possible, and return the choices that were made, with the dataset or the error."""
+    reading = Reading(name, options)
+    try:
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise reading.fault(f"it is larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB.")
+        if not data.strip(b" \t\r\n\xef\xbb\xbf"):
+            raise reading.fault("it is empty.")
+        if kind := next((kind for start, kind in _FOREIGN.items() if data.startswith(start)), None):
+            raise reading.fault(
+                f"it is {kind}. segkit reads spreadsheets, plain text, FLEx, Toolbox and ELAN files."
+            )
+        data, found = _unpacked(data, reading)
+        reading.dataset = READERS[found or _text_format(data, reading)].read(data, reading)
+    except SegkitError as error:
+        reading.error = error
+    return reading
+
+
+def _unpacked(data: bytes, reading: Reading) -> tuple[bytes, str | None]:
+    """The file, or the FLEx file in an archive, and its format if it is not text."""
+    if data.startswith(b"PK\3\4") and reading.name.lower().endswith(".zip"):
+        archive = open_archive(data, reading)
+        for suffix in (".flextext", ".lift"):
+            if names := [
+                name for name in archive.namelist() if name.endswith(suffix) and "__MACOSX" not in name
+            ]:
+                name = reading.pick(
+                    "sheet", "Which file is read?", {n: n for n in names}, names[0], len(names) == 1
+                )
+                return archive.read(name), suffix[1:]
+    return data, "table" if data.startswith((b"PK\3\4", sheets.OLD_EXCEL)) else None
+
+
+def _text_format(data: bytes, reading: Reading) -> str:
+    start = data[:4000].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+    root = re.match(r"(?:<\?.*?\?>|<!.*?>|\s)*+<([\w:]+)[\s>]", start, re.DOTALL)
+    if root and root[1] in _XML_ROOTS:
+        return _XML_ROOTS[root[1]]
+    if start.lower().startswith(("<?xml", "<!doctype", "<html")):
+        raise reading.fault("it is XML or a web page, and not a FLEx text, a LIFT lexicon or an ELAN file.")
+    if reading.name.lower().endswith((".xlsx", ".ods", ".flextext", ".lift", ".eaf")):
+        raise reading.fault("it is damaged, or not the kind of file that its name says.")
+    lines = sheets.sample(decode(data, Reading(reading.name, reading.options)))
+    sizes = [len(line.split()) for line in lines]
+    sure, proposal = True, "table"
+    if sum(bool(re.match(r"\\\w+(\s|$)", line)) for line in lines[:50]) >= max(1, len(lines[:50]) / 5):
+        proposal = "toolbox"
+    elif not reading.name.lower().endswith(".csv") and morfessor.recognises(lines):
+        proposal = "morfessor"
+    elif _is_prose(lines, reading.name):
+        punctuated = any(re.search(r"\w[.,!?。؟।](\s|$)", line) for line in lines)
+        sure = punctuated or sum(sizes) >= 4 * len(sizes) or len(sizes) == 1
+        proposal = "text" if sure else "table"
+    answers = {name: READERS[name].title for name in ("table", "text", "toolbox", "morfessor")}
+    return reading.pick("format", "What kind of file is it?", answers, proposal, sure)
+
+
+def _is_prose(lines: list[str], name: str) -> bool:
+    if name.lower().endswith((".csv", ".tsv")) or not lines or headings.role(lines[0]):
+        return False
+    delimiter = sheets.delimiter_of(lines, name)
+    if delimiter in ("\t", " "):
+        return False
+    # Commas that happen to come evenly make no table of sentences.
+    ended = sum(line.rstrip().endswith(tuple(".!?。؟।”»")) for line in lines) > len(lines) / 2
+    if delimiter:
+        return ended or (len(lines) == 1 and " " in lines[0])
+    return ended or sum(" " in line.strip() for line in lines) > len(lines) / 2

@@ -1,0 +1,220 @@
+"""Workbooks, delimited text and lists, as rows of text."""
+
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from segkit.errors import SegkitError
+from segkit.formats import headings
+from segkit.formats.files import decode, open_archive
+from segkit.formats.options import Reading
+
+Row = tuple[str, ...]
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+MAX_CELLS = 20_000_000
+DELIMITERS = {
+    "\t": "Tabs",
+    ",": "Commas",
+    ";": "Semicolons",
+    "|": "Bars",
+    " ": "Spaces",
+    "": "Nothing: one column",
+}
+_BLANKS = " \t\n\r\x0b\x0c\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+@dataclass
+class Sheet:
+    rows: list[Row]  # As typed. Those of a text file differ in length.
+    name: str = ""
+    faults: dict[tuple[int, int], str] = field(default_factory=dict)  # Cells that are dates or errors.
+
+    @cached_property
+    def width(self) -> int:
+        return max(map(len, self.rows), default=0)
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        """Trimmed, and all of one length."""
+        padding = [""] * self.width
+        return [[cell.strip(_BLANKS) for cell in row] + padding[len(row) :] for row in self.rows]
+
+
+def load(data: bytes, reading: Reading) -> Sheet:
+    if not data.startswith((b"PK\3\4", OLD_EXCEL)):
+        return _delimited(decode(data, reading), reading)
+    if data.startswith(b"PK"):
+        archive = open_archive(data, reading)
+        names = archive.namelist()
+        if "word/document.xml" in names or "index.rdf" in names:
+            raise reading.fault(
+                "it is a text document. Copy its words and paste them, or save it as plain text."
+            )
+        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(names):
+            tables = [
+                n for n in names if n.lower().endswith((".csv", ".tsv")) and not n.startswith("__MACOSX")
+            ]
+            cldf = [
+                name
+                for name in tables
+                if name.rpartition("/")[2] in ("forms.csv", "wordforms.csv", "examples.csv")
+            ]
+            if not tables:
+                raise reading.fault("the archive holds no table. Unpack it, and give one of its files.")
+            name = _pick(reading, {n: 2 if n.endswith("forms.csv") else int(n in cldf) for n in tables})
+            return Sheet(_delimited(decode(archive.read(name), reading), reading).rows, name)
+    return _workbook(data, reading)
+
+
+def _pick(reading: Reading, promise: Mapping[str, int]) -> str:
+    """The sheet to read. It takes no question if just one of them looks like words."""
+    ranked = sorted(promise, key=lambda name: -promise[name])
+    if len(ranked) == 1 and reading.options.sheet is None:
+        return ranked[0]
+    first, second = [*(promise[name] for name in ranked), 0][:2]
+    sure = second < min(first, 2)
+    return reading.pick("sheet", "Which sheet holds the words?", {n: n for n in promise}, ranked[0], sure)
+
+
+@contextmanager
+def _guarded(reading: Reading) -> Iterator[None]:
+    try:
+        yield
+    except (SegkitError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A Rust panic is no Exception.
+        raise reading.fault(
+            "this workbook is damaged, too large or locked with a password. Open it and save a plain copy."
+        ) from None
+
+
+def _workbook(data: bytes, reading: Reading) -> Sheet:
+    with _guarded(reading):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        merges = b"opendocument" not in data[:200]  # The library does not give those of an ods file.
+        sheets, promise = {}, {}
+        for about in book.sheets_metadata:
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
+            if sheet.end:
+                _check_size(sheet.end[0] + 1, sheet.end[1] + 1, reading)
+                top = [[str(cell) for cell in row] for row in sheet.to_python(nrows=30)]
+                visible = about.visible == SheetVisibleEnum.Visible
+                sheets[about.name], promise[about.name] = sheet, visible * headings.promise(about.name, top)
+        if not sheets:
+            raise reading.fault("the workbook is empty.")
+        sheet = sheets[_pick(reading, promise)]
+        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        merged = sheet.merged_cell_ranges if merges else []
+    faults = {}
+    rows = []
+    for r, row in enumerate(values):
+        rows.append([cell if isinstance(cell, str) else _text(cell) for cell in row])
+        for c, cell in enumerate(row):
+            if not isinstance(cell, str | float | int):
+                faults[r, c] = "an error" if isinstance(cell, CellError) else "a date or time"
+    for (top_row, left), (bottom, right) in merged:
+        # A merged cell counts in every place that it covers, unless it is a title with the row to itself.
+        if (
+            top_row < len(rows)
+            and left < len(rows[0])
+            and (bottom > top_row or sum(map(bool, rows[top_row])) > 1)
+        ):
+            for covered in rows[top_row : bottom + 1]:
+                covered[left : right + 1] = [rows[top_row][left]] * len(covered[left : right + 1])
+    return Sheet(list(map(tuple, rows)), sheet.name, faults)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # Person 3 is saved as 3.0.
+    if isinstance(cell, datetime.date):
+        return cell.isoformat()
+    return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def _check_size(height: int, width: int, reading: Reading) -> None:
+    if height * width > MAX_CELLS or width > 2000:
+        raise reading.fault(
+            f"{height:,} rows by {width:,} columns is more than the limit of {MAX_CELLS:,} cells or 2,000 columns."
+        )
+
+
+def sample(text: str) -> list[str]:
+    """The first lines that have something on them."""
+    return [line for line in text[:200_000].split("\n")[:400] if line.strip()]
+
+
+def delimiter_of(lines: Sequence[str], name: str) -> str:
+    """What separates the columns: the character that most evenly divides the lines."""
+    if lines and (told := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
+        return told[1]
+    tabbed = sum("\t" in line.strip() for line in lines)
+    if tabbed and (
+        2 * tabbed >= len(lines) or name.lower().endswith(".tsv") or headings.role(lines[0].split("\t")[0])
+    ):
+        return "\t"
+
+    def evenness(delimiter: str) -> float:
+        unquoted = (re.sub(r'"[^"]*"', "", line) for line in lines)
+        widths = Counter(line.count(delimiter) for line in unquoted)
+        return max((number for width, number in widths.items() if width), default=0) / max(1, len(lines))
+
+    spaced = [line.split() for line in lines]
+    for test in (lambda p: len(p) == 2 and p[1].isdecimal(), lambda p: len(p) == 3 and headings.is_tag(p[2])):
+        if (
+            lines
+            and sum(map(test, spaced)) >= 0.9 * len(lines)
+            and not any("," in parts[0] for parts in spaced)
+        ):
+            return " "
+    named = [d for d in ",;|" if lines and sum(bool(headings.role(c)) for c in lines[0].split(d)) > 1]
+    best = max(named or ",;|", key=evenness)
+    is_csv = name.lower().endswith(".csv")
+    return (
+        best
+        if named or evenness(best) >= (0.3 if is_csv else 0.8)
+        else ","
+        if is_csv
+        else "\t"
+        if tabbed
+        else ""
+    )
+
+
+def _delimited(text: str, reading: Reading) -> Sheet:
+    lines = sample(text)
+    proposal = delimiter_of(lines, reading.name)
+    delimiter = reading.choose("delimiter", "What separates the columns?", DELIMITERS, proposal)
+    if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
+        raise reading.fault("the delimiter must be one character, and no quotation mark.")
+    # In TSV a quotation mark is a letter, unless every cell is quoted.
+    quoted = all(re.fullmatch(r'("([^"]|"")*"|\t)+', line) and "\t" in line for line in lines)
+    if (delimiter == "\t" and not quoted) or delimiter in ("", " "):
+        splitters: dict[str, Callable[[str], list[str]]] = {"": lambda line: [line], " ": str.split}
+        split = splitters.get(delimiter, lambda line: line.split("\t"))
+        rows = [tuple(split(line)) for line in text.removesuffix("\n").split("\n")]
+    else:
+        rows = []
+        try:
+            for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True):
+                rows.append(tuple(row))
+        except csv.Error:
+            raise reading.fault(
+                f"row {len(rows) + 1} has a quotation mark that is not closed, or a cell that is far too long."
+            ) from None
+    sheet = Sheet(rows)
+    _check_size(len(rows), sheet.width, reading)
+    return sheet
