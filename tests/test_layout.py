@@ -18,7 +18,7 @@ LAYERS = {
     "evaluation": 2,
     "samples": 2,
     "project": 3,
-    "api": 3,
+    "api": 4,
     "ui": 4,
     "launcher": 5,
     "cli": 6,

@@ -1,0 +1,55 @@
+"""What `segkit` offers to a notebook or a script."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from segkit import formats, leipzig
+from segkit.analysis import Analysis as Analysis
+from segkit.entries import Entry as Entry
+from segkit.entries import Result as Result
+from segkit.errors import SegkitError as SegkitError
+from segkit.evaluation import compare as compare
+from segkit.evaluation import score as score
+from segkit.formats import ReadOptions as ReadOptions
+from segkit.formats import read as read
+from segkit.knowledge import Affix as Affix
+from segkit.knowledge import Knowledge as Knowledge
+from segkit.models import create as create
+from segkit.models.base import Model
+from segkit.sources import Source
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def segment(entries: Iterable[Entry], model: Model | None = None) -> list[Result]:
+    """The suggestions of a fitted `model`, or else of `auto` fitted here, under the entries' own decisions."""
+    entries = list(entries)
+    return list(map(Result, entries, (model or create().fit(entries)).segment(entries)))
+
+
+def to_frame(results: Iterable[Result]) -> "pandas.DataFrame":
+    """The columns of `segkit segment`, with a row for each entry."""
+    import pandas
+
+    rows = [
+        (
+            r.entry.word,
+            r.entry.lemma,
+            ";".join(r.entry.features or ()),
+            *leipzig.lines(r.analysis),
+            r.confidence,
+            r.status.value,
+        )
+        for r in results
+    ]
+    columns = ["word", "lemma", "features", "segmentation", "glosses", "confidence", "status"]
+    return pandas.DataFrame(rows, columns=columns).astype({"confidence": float})
+
+
+def write(results: Sequence[Result], file: str | Path, source: Source | None = None) -> None:
+    """Export in the format that the file's extension names. With `source`, a table keeps its own shape."""
+    path = Path(file)
+    work = formats.Work(results, [source] if source else [], name=path.stem)
+    path.write_bytes(formats.write(work, formats.format_of(path.name)))
