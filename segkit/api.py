@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def segment(entries: Iterable[Entry], model: Model | None = None) -> list[Result]:
-    """The suggestions of a fitted `model`, or else of `auto` fitted here, under the entries' own decisions."""
+    """The suggestions of a fitted `model`, or else of `auto`, under the entries' own decisions."""
     entries = list(entries)
     return list(map(Result, entries, (model or create().fit(entries)).segment(entries)))
 

@@ -10,7 +10,9 @@ from segkit.knowledge import Knowledge
 
 class Rulings:
     def __init__(self, knowledge: Knowledge) -> None:
-        self._rejected = {(affix.form, affix.kind, affix.gloss) for affix in knowledge.rejected}
+        self._rejected: dict[tuple[str, Kind], list[str]] = {}
+        for affix in knowledge.rejected:
+            self._rejected.setdefault((affix.form, affix.kind), []).append(affix.gloss)
         self._glosses = {(affix.form, affix.kind, affix.gloss): gloss for affix, gloss in knowledge.reglossed}
 
     def applied(self, suggestion: Suggestion) -> Suggestion:
@@ -31,7 +33,15 @@ class Rulings:
         return replace(analysis, morphs=tuple(morphs))
 
     def _offenders(self, analysis: Analysis) -> list[Morph]:
-        return [morph for morph in analysis.morphs if _named(analysis, morph) in self._rejected]
+        """Rejecting -de LOC rules out -de LOC.SG and a -de with no gloss too, but not -de PST."""
+        return [
+            morph
+            for morph in analysis.morphs
+            if any(
+                not morph.gloss or {*gloss.split(".")} <= {*morph.gloss.split(".")}
+                for gloss in self._rejected.get(_named(analysis, morph)[:2], ())
+            )
+        ]
 
     def _without_offenders(self, analysis: Analysis) -> Analysis:
         """Each stretch of a rejected affix joins its neighbour on the side of the stem."""

@@ -39,3 +39,9 @@ def test_rejection_only_ever_removes_cuts(cuts, stem):
     guess = Analysis.from_cuts("abababa", cuts, stem % (len(cuts) + 1))
     rejected = Knowledge(rejected=tuple(map(Affix.read, ["a-", "-b", "-ab"])))
     assert set(Rulings(rejected).applied(Suggestion(guess)).analysis.cuts) <= cuts
+
+
+def test_a_rejected_affix_does_not_return_in_disguise_and_its_homophone_stays():
+    knowledge = Knowledge(rejected=(Affix.read("-de LOC"),))
+    found = [applied(knowledge, ("ev-de", gloss)).analysis.cuts for gloss in ("x-LOC.SG", "x-?", "x-PST")]
+    assert found == [(), (), (2,)]
