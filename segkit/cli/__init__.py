@@ -2,6 +2,7 @@
 
 import click
 
+from segkit.cli.compare import compare
 from segkit.cli.segment import segment
 from segkit.errors import SegkitError
 
@@ -36,3 +37,4 @@ def main(context: click.Context, port: int | None, no_browser: bool, public_host
 
 
 main.add_command(segment)
+main.add_command(compare)
