@@ -1,5 +1,13 @@
-"""The compare page."""
+"""Which model should I trust?"""
 
+from segkit.project import comparing
 from segkit.ui import shell
+from segkit.ui.compare import controls, results
 
-workspace = shell.require("")
+workspace = shell.require("Here you find out which model suits your language best.")
+comparison = comparing.latest(workspace)
+controls.draw(workspace, comparison)
+if comparison:
+    results.draw(workspace, comparison)
+else:
+    controls.introduction(workspace)
