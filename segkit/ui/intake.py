@@ -80,10 +80,11 @@ def confirm(workspace: Workspace | None, name: str, data: bytes) -> None:
     with choice:
         target = _target(workspace, dataset, key) if workspace else _NEW
     if action.button(f"Import {counted(len(dataset.entries), 'word')}", type="primary"):
-        if workspace and target != _NEW:
-            workspace.add(dataset, None if target == _ADD else target)
-        else:
-            workspace = library.create(About(PurePath(name).stem), dataset)
+        with action, st.spinner("Saving"):
+            if workspace and target != _NEW:
+                workspace.add(dataset, None if target == _ADD else target)
+            else:
+                workspace = library.create(About(PurePath(name).stem), dataset)
         show(workspace)
 
 

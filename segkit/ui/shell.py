@@ -2,6 +2,7 @@
 
 import logging
 import runpy
+import time
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -24,6 +25,8 @@ PAGES = {
     "compare": ":material/bar_chart:",
     "export": ":material/download:",
 }
+_BUG = "segkit ran into a fault of its own. Your saved work is safe. Reload the page to go on."
+_FAULT_SECONDS = 8
 _framed = ContextVar("framed", default=False)
 _workspace = ContextVar[Workspace | None]("workspace", default=None)
 
@@ -41,23 +44,29 @@ def run() -> None:
     pages = [st.Page(_file(name), title=name.capitalize(), icon=icon) for name, icon in PAGES.items()]
     page = st.navigation([start, *pages], position="top")
     framed = _framed.set(True)
+    top = st.container()
+    fault = st.empty()
     try:
         _workspace.set(None)
-        with st.container():
-            _open_linked_project()
+        with top:
+            _open_linked_project(page.title)
+        # Background work redraws the page at any moment, which must not wipe a message before it is read.
+        if (last := st.session_state.get("fault")) and last[0] == page.title and time.monotonic() < last[2]:
+            with fault:
+                notice(last[1], "error")
         page.run()
-    except SegkitError as error:
-        notice(str(error), "error")
-    except Exception:
-        logging.getLogger(__name__).exception("The page failed")
-        notice(
-            "segkit ran into a fault of its own. Your saved work is safe. Reload the page to go on.", "error"
-        )
+    except Exception as error:
+        message = str(error) if isinstance(error, SegkitError) else _BUG
+        if not isinstance(error, SegkitError):
+            logging.getLogger(__name__).exception("The page failed")
+        st.session_state["fault"] = (page.title, message, time.monotonic() + _FAULT_SECONDS)
+        with fault:
+            notice(message, "error")
     finally:
         _framed.reset(framed)
 
 
-def _open_linked_project() -> None:
+def _open_linked_project(page: str) -> None:
     """The link names the project, so that it outlasts a reload. A change of page drops it from the link."""
     project = st.query_params.get("project") or st.session_state.get("project")
     if not project:
@@ -70,9 +79,11 @@ def _open_linked_project() -> None:
         notice(str(error), "error")
         return
     select(workspace)
-    editor.courier(workspace)
+    trouble = editor.courier(workspace)
     workspace.suggester.refresh()
     bar.draw(workspace)
+    if trouble and page != "Review":  # The desk says so itself.
+        notice(f"Some of your edits are waiting to be saved. {trouble} segkit keeps trying.", "error")
 
 
 def select(workspace: Workspace | None) -> None:

@@ -35,8 +35,8 @@ def _components() -> tuple[Any, Any]:
     )
 
 
-def courier(workspace: Workspace) -> None:
-    """Save the edits that this tab has sent, and acknowledge them."""
+def courier(workspace: Workspace) -> str:
+    """Save the edits that this tab has sent, and acknowledge them. Returns why any must wait."""
     sent = (st.session_state.get("courier") or {}).get("outbox") or {}
     answered, replies, trouble = st.session_state.get("replies", {}), {}, ""
     for raw in sent.get("edits", ()) if sent.get("project") == workspace.id else ():
@@ -53,6 +53,7 @@ def courier(workspace: Workspace) -> None:
     st.session_state["replies"] = replies
     data = {"project": workspace.id, "replies": msgspec.to_builtins(replies), "trouble": trouble}
     _components()[0](key="courier", data=data, on_outbox_change=lambda: None)
+    return trouble
 
 
 def position(listing: str) -> tuple[list[str], list[str]]:
