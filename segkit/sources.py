@@ -89,6 +89,17 @@ class Source(Struct, frozen=True, omit_defaults=True):
     account: tuple[tuple[str, int], ...] = ()  # What became of the file's rows, as ("rows empty", 2).
     layout: Layout | None = None  # of `rows`
 
+    @property
+    def summary(self) -> str:
+        """The account in one sentence, largest part first: `995 rows imported, 1 row left out.`"""
+        parts = sorted(self.account, key=lambda part: -part[1])
+        return ", ".join(f"{n:,} {label if n > 1 else _singular(label)}" for label, n in parts) + "."
+
+
+def _singular(label: str) -> str:
+    noun, *rest = label.split()
+    return " ".join([noun.replace("ies", "y").removesuffix("s"), *rest])
+
 
 class Dataset(Struct, frozen=True):
     """What a reader makes of a file: its distinct entries, in order of first appearance."""

@@ -88,7 +88,7 @@ def read_and_report(file: Path, options: ReadOptions) -> Dataset:
     layout = [f"{c.option} {c.answers[c.value]}" for c in reading.choices if c.option == "sheet"]
     layout += [f"{column.name}={column.role}" for column in reading.columns if column.role is not Role.IGNORE]
     lines += [f"Read as: {', '.join(layout)}."] * bool(layout)
-    lines += [", ".join(f"{number:,} {label}" for label, number in source.account) + "."]
+    lines += [source.summary]
     lines += [
         f"{c.question} Assumed: {c.answers[c.value]}. To say otherwise, use {c.flag}."
         for c in reading.questions

@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from segkit import leipzig
-from segkit.features import split_bundle
+from segkit.entries import Entry
+from segkit.features import split_bundle, word_class
 from segkit.formats.collect import affix
 from segkit.formats.headings import is_tag
 from segkit.formats.options import Reading, listed
-from segkit.formats.proposal import has_boundary, share
+from segkit.formats.survey import DASHES, NO_VALUE, has_boundary, share
 from segkit.graphemes import nfc
 
 YES_NO = {True: "Yes", False: "No"}
-DASHES = frozenset(["-", "--", "–", "—", "_"])
-NO_VALUE = DASHES | {"", "NONE", "NA", "N/A", "n/a", "none"}
-_PLACEHOLDER = re.compile(r"[-–—?.…_*/]+|(?i:n/a|#n/a|missing|unknown|tbd|totals?)|NONE|NULL|NA|[xX]+")
+_YES, _NO = {"yes", "y", "true", "+", "✓"}, {"no", "false"}
+_PLACEHOLDER = re.compile(r"[-–—?.…_*/]+|(?i:#?n/a)|MISSING")
+_PLACEHOLDER_IF_REPEATED = re.compile(r"(?i:missing|unknown|tbd|x+)|NONE|NULL|NA")
 _SEPARATORS = {
     ",": "commas",
     ";": "semicolons",
@@ -35,11 +36,34 @@ _REMARK = re.compile(r"\([^()]*\)|\{[^{}]*\}")
 class Forms:
     """How the cells of words are read."""
 
-    skip: tuple[str, ...]
-    brackets: str  # The opening ones, the column's commonest first. Empty if forms are not bracketed.
-    variants: str
-    divided: bool
-    affixes: bool
+    skip: tuple[str, ...] = ()
+    brackets: str = ""  # The opening ones, the column's commonest first. Empty if forms are not bracketed.
+    variants: str = ""
+    divided: bool = False
+    affixes: bool = False
+
+    @classmethod
+    def ask(
+        cls,
+        cells: Sequence[str],
+        heading: Sequence[str],
+        reading: Reading,
+        glossed: bool | None,
+        lexicon: bool | None,
+    ) -> "Forms":
+        """Settle how `cells` are read, asking only about what occurs in them.
+
+        `glossed` is whether their morphs are glossed beside them, or None if another column divides them.
+        `lexicon` is whether they are headwords, or None if they are inflected forms.
+        """
+        skip = _ask_skip(cells, heading, reading)
+        distinct = [cell for cell in dict.fromkeys(cells) if cell not in skip]
+        if brackets := _ask_brackets(distinct, reading):
+            distinct = [form for cell in distinct for form in cls(brackets=brackets).of(cell)]
+        divided = _ask_divided(distinct, glossed, reading)
+        # A file without headings was made by a program, and has one form in a cell.
+        variants = _ask_variants(distinct, "~" * divided, reading, sure=not heading)
+        return cls(skip, brackets, variants, divided, _ask_affixes(distinct, lexicon, reading))
 
     def of(self, cell: str) -> list[str]:
         found = [cell]
@@ -52,76 +76,102 @@ class Forms:
             found = [part for form in found for part in re.split(f"[{re.escape(self.variants)}]", form)]
         return [form for part in found if (form := part.strip()) and form not in self.skip]
 
+    def spelled(self, typed: str) -> str:
+        return leipzig.spelled(typed).strip() if self.divided else typed
 
-def ask(
-    cells: Sequence[str], heading: Sequence[str], reading: Reading, glossed: bool | None, lexicon: bool | None
-) -> Forms:
-    """Settle how the `cells` of words are read, asking only about what occurs in them.
 
-    `glossed` is whether their morphs are glossed beside them, or None if another column divides them.
-    `lexicon` is whether they are headwords, or None if they are inflected forms.
-    """
-    given, counts = reading.options, Counter(cells)
-    odd = [
-        c
-        for c in counts
-        if _PLACEHOLDER.fullmatch(c) and (counts[c] > 1 or not c.isalpha() or c == "MISSING")
-    ]
-    odd += [
-        c for c in {*heading, *cells[-1:]} - {*odd} if c in counts and (c in heading or c.lower() == "total")
-    ]
-    skip: tuple[str, ...] = ()
-    if odd or given.skip:
-        question = f"{listed(odd or given.skip or ())} may stand for no word ({sum(counts[c] for c in odd):,} in all). Skip them?"
-        answers = {tuple(sorted(odd)): "Skip them", (): "Keep them as words"}
-        skip = reading.choose("skip", question, answers, (), sure=False)
-    distinct = [cell for cell in counts if cell not in skip]
-    some = distinct[:: max(1, len(distinct) // 1000)]
+def _some(cells: Sequence[str]) -> Sequence[str]:
+    return cells[:: 1 + len(cells) // 1000]
 
-    brackets = ""
-    if given.brackets or share(_BRACKETED.match, some) >= 0.6:
-        question = "Take only what stands in <…>, /…/ or […], and leave out the remarks?"
-        openings = Counter(cell[0] for cell in some)
-        chosen = reading.choose("brackets", question, YES_NO, True)
-        brackets = "".join(sorted(_BRACKETS, key=lambda opening: -openings[opening])) * chosen
-        distinct = some = [
-            form for cell in distinct for form in Forms((), brackets, "", False, False).of(cell)
-        ]
 
-    divided = False
-    if (
-        glossed
-        or given.divided
-        or (glossed is not None and len(some) > 3 and share(has_boundary, some) > 0.5)
-    ):
-        example = next(filter(has_boundary, some), "ev-ler")
-        question = f"Are the words already divided into morphs, as “{example}” seems to be?"
-        divided = reading.choose("divided", question, YES_NO, bool(glossed), sure=bool(glossed))
+def _ask_skip(cells: Sequence[str], heading: Sequence[str], reading: Reading) -> tuple[str, ...]:
+    """Nothing is dropped unless the user says so: `NA` is a word of Triqui."""
+    counts = Counter(cells)
+    odd = {cell for cell in counts if _PLACEHOLDER.fullmatch(cell) or cell in heading}
+    odd |= {
+        cell for cell, number in counts.items() if number > 1 and _PLACEHOLDER_IF_REPEATED.fullmatch(cell)
+    }
+    odd |= {cell for cell in cells[-1:] if cell.casefold() in ("total", "totals", "sum")}
+    if not odd and not reading.options.skip:
+        return ()
+    found = tuple(sorted(odd)) or reading.options.skip or ()
+    number = sum(counts[cell] for cell in found)
+    question = f"In {number:,} cell{'s' * (number != 1)}, {listed(found)} may stand for no word. Skip them?"
+    return reading.choose("skip", question, {found: "Skip them", (): "Keep them as words"}, (), sure=False)
 
-    text = "\0".join(distinct)
-    marks = "".join(
-        m
-        for m in _SEPARATORS
-        if m in text and not (divided and m == "~") and re.search(rf"[^\0]{re.escape(m)}[^\0]", text)
-    )
-    variants = ""
-    if marks or given.variants:
-        example = next((cell for cell in distinct if set(cell) & set(marks)), "")
-        answers_by_mark = (
-            {marks: f"Yes, split at {' and '.join(_SEPARATORS[m] for m in marks)}"} if marks else {}
-        )
-        answers_by_mark |= {mark: f"Only at {_SEPARATORS[mark]}" for mark in marks if len(marks) > 1}
-        question = f"Do cells such as “{' '.join(example.split())[:60]}” hold several forms?"
-        variants = reading.choose(
-            "variants", question, answers_by_mark | {"": "No, each is one form"}, "", sure=not heading
-        )
 
-    affixes = False
-    bound = [] if lexicon is None else [c for c in distinct if (c[0] in "-=" or c[-1] in "-=") and affix(c)]
-    if bound or given.affixes:
-        question = f"Are forms such as {listed(bound[:3] or ['-ka'])} affixes, and not words to divide?"
-        affixes = reading.choose("affixes", question, YES_NO, bool(lexicon), sure=bool(lexicon))
-    return Forms(skip, brackets, variants, divided, affixes)
+def _ask_brackets(cells: Sequence[str], reading: Reading) -> str:
+    question = "Take only what stands in <…>, /…/ or […], and leave out the remarks?"
+    if not reading.options.brackets and share(_BRACKETED.match, _some(cells)) < 0.6:
+        return ""
+    openings = Counter(cell[0] for cell in cells)
+    order = "".join(sorted(_BRACKETS, key=lambda opening: -openings[opening]))
+    return order if reading.choose("brackets", question, YES_NO, True) else ""
+
+
+def _ask_divided(cells: Sequence[str], glossed: bool | None, reading: Reading) -> bool:
+    hyphenated = glossed is not None and len(cells) > 3 and share(has_boundary, _some(cells)) > 0.5
+    if not (glossed or hyphenated or reading.options.divided):
+        return False
+    example = next(filter(has_boundary, cells), "ev-ler")
+    question = f"Are the words already divided into morphs, as “{example[:60]}” seems to be?"
+    return reading.choose("divided", question, YES_NO, bool(glossed), sure=bool(glossed))
+
+
+def _ask_variants(cells: Sequence[str], taken: str, reading: Reading, sure: bool) -> str:
+    inside = set("".join([cell[1:-1] for cell in cells]))
+    marks = "".join(mark for mark in _SEPARATORS if mark in inside and mark not in taken)
+    if not marks and not reading.options.variants:
+        return ""
+    example = next((" ".join(cell.split()) for cell in cells if set(cell[1:-1]) & set(marks)), "ev, hane")
+    answers = {marks: f"Yes, split at {' and '.join(map(_SEPARATORS.__getitem__, marks))}"} if marks else {}
+    answers |= {mark: f"Only at {_SEPARATORS[mark]}" for mark in marks if len(marks) > 1}
+    question = f"Do cells such as “{example[:60]}” hold several forms?"
+    return reading.choose("variants", question, answers | {"": "No, each is one form"}, "", sure)
+
+
+def _ask_affixes(cells: Sequence[str], lexicon: bool | None, reading: Reading) -> bool:
+    bound = [] if lexicon is None else [c for c in cells if (c[0] in "-=" or c[-1] in "-=") and affix(c)]
+    if not bound and not reading.options.affixes:
+        return False
+    question = f"Are forms such as {listed(bound[:3] or ['-ka'])} affixes, and not words to divide?"
+    return reading.choose("affixes", question, YES_NO, bool(lexicon), sure=bool(lexicon))
+
+
+class Features:
+    """The columns of features, by their place and name."""
+
+    def __init__(self, names: Mapping[int, str], rows: Sequence[Sequence[str]]) -> None:
+        self.names = names
+        self._empty = NO_VALUE if len(names) > 1 else DASHES | {""}
+        values = {at: {row[at] for row in rows} - self._empty for at in names}
+        self.filled = any(values.values())
+        # Subject 1SG with object 3SG must not be the same set as subject 3SG with object 1SG.
+        self._qualified = {
+            at
+            for at, own in values.items()
+            if any(2 * len(own & values[o]) > min(len(own), len(values[o])) for o in values if o != at)
+        }
+        self._ticked = {at for at, own in values.items() if {v.casefold() for v in own} <= _YES | _NO}
+
+    def of(self, row: Sequence[str]) -> tuple[str, ...]:
+        found: tuple[str, ...] = ()
+        for at, name in self.names.items():
+            if at in self._ticked:
+                found += (name,) * (row[at].casefold() in _YES)
+            elif row[at] not in self._empty:
+                found += (f"{name}({','.join(tags(row[at]))})",) if at in self._qualified else tags(row[at])
+        return found if len(self.names) < 2 else tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=2**16)
+def tags(cell: str) -> tuple[str, ...]:
+    """The features in a cell or heading. Spaces separate them only between tags, as in `GEN SG`."""
+    found = []
+    for tag in split_bundle(" ".join(cell.split()).replace("|", ";")):
+        parts = [part.strip(",") for part in tag.split()]
+        found += parts if "(" not in tag and all(map(is_tag, parts)) else [tag]
+    return tuple(dict.fromkeys(found))
 
 
 def count(cell: str) -> int | None:
@@ -136,17 +186,7 @@ def count(cell: str) -> int | None:
         number = float(cell.replace(",", "."))
     except ValueError:
         return None
-    return max(1, int(number)) if number.is_integer() and 0 <= number < 1e15 else None
-
-
-@lru_cache(maxsize=2**16)
-def tags(cell: str) -> tuple[str, ...]:
-    """The features in a cell or heading. Spaces separate them only between tags, as in `GEN SG`."""
-    found = []
-    for tag in split_bundle(" ".join(cell.split()).replace("|", ";")):
-        parts = [part.strip(",") for part in tag.split()]
-        found += parts if "(" not in tag and all(map(is_tag, parts)) else [tag]
-    return tuple(dict.fromkeys(found))
+    return max(1, int(number)) if number.is_integer() and 0 <= number < 1e12 else None
 
 
 def from_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
@@ -155,6 +195,33 @@ def from_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
     >>> from_gloss("go.out-PST.3SG=Q")
     ('go.out', ('PST', '3SG', 'Q'))
     """
-    parts = [part.strip() for part in re.split(r"[-=~.<>]", nfc(gloss)) if part.strip()]
+    parts = [part.strip() for part in re.split(r"[-=~.<>;]", nfc(" ".join(gloss.split()))) if part.strip()]
     lexical = [part for part in parts if leipzig.is_lexical(part)]
-    return ".".join(lexical), tuple(dict.fromkeys(part for part in parts if part not in lexical))
+    return ".".join(lexical), tags(";".join(part for part in parts if part not in lexical))
+
+
+def from_sounds(segments: str, word: str) -> str:
+    """The form line of CLDF's segments, where `_` is a space and `ch/tʃ` a spelling with its sound.
+
+    >>> from_sounds("ch/tʃ a + l u", "chalu")
+    'cha-lu'
+    """
+    line = "-".join(
+        "".join(sound.partition("/")[0] for sound in part.split()) for part in segments.split(" + ")
+    )
+    return line if "_" in word else line.replace("_", " ")
+
+
+def unimorph_glosses(form: str, features: str) -> str:
+    """UniMorph divides the features as it does the form. The part of speech stands for the stem.
+
+    >>> unimorph_glosses("ev|ler|de", "N|PL|LOC;DEF")
+    '?|PL|LOC.DEF'
+    """
+    groups = [Entry("", features=split_bundle(group)) for group in features.split("|")]
+    labels = [
+        ("" if word_class(group) else ".".join(group.features or ())) or leipzig.NO_GLOSS for group in groups
+    ]
+    return (
+        "|".join(labels) if len(labels) == form.count("|") + 1 and not re.search("[-=~+]", features) else ""
+    )

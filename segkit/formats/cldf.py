@@ -29,6 +29,12 @@ _COMPONENTS = {"forms": "Form", "languages": "Language", "parameters": "Paramete
 
 
 def write(shown: Shown) -> bytes:
+    found = tables(shown)
+    files = {f"{name}.csv": csv_bytes(table) for name, table in found.items()}
+    return zipped({"Wordlist-metadata.json": _metadata(shown.work.name, found), **files})
+
+
+def tables(shown: Shown) -> dict[str, Rows]:
     language = re.sub("[^A-Za-z0-9_-]", "_", shown.languages[0])
     heading, *rows = flat(shown, shown.results)
     parameters: dict[str, str] = {}
@@ -37,14 +43,12 @@ def write(shown: Shown) -> bytes:
         meaning = " ".join(filter(None, [result.entry.stem_gloss, ";".join(result.entry.features or ())]))
         parameter = parameters.setdefault(meaning or "(meaning not given)", str(len(parameters) + 1))
         forms.append([str(number), language, parameter, row[0], _segments(result, shown), *row[1:]])
-    tables = {
+    return {
         "forms": forms,
         "languages": [["ID", "Name"], [language, shown.work.name]],
         "parameters": [["ID", "Name"], *([number, name] for name, number in parameters.items())],
         **({"examples": _examples(shown, language)} if shown.texts else {}),
     }
-    files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
-    return zipped({"Wordlist-metadata.json": _metadata(shown.work.name, tables), **files})
 
 
 def _segments(result: Result, shown: Shown) -> str:

@@ -9,17 +9,17 @@ import regex
 from msgspec.structs import replace
 
 from segkit import limits
-from segkit.analysis import Analysis, Kind
+from segkit.analysis import Analysis
 from segkit.entries import Decision, Entry, How, Status
+from segkit.errors import SegkitError
 from segkit.formats.options import Reading
-from segkit.graphemes import graphemes, nfc
+from segkit.graphemes import graphemes
 from segkit.knowledge import Affix
 from segkit.sources import Dataset, Occurrence, Problem, Sentence, Source
 
-_CONTROL = re.compile("[\0-\x1f\x7f]")
+_CONTROL = re.compile("[\0-\x1f\x7f\ufffd]")
 _LOOK_ALIKES = ("'’‘ʼʻꞌ`´", "ӏӀІ", "əǝә", "gɡ", ":ː꞉", "şș", "ţț", "یي", "کك", "ɛε", "ɣγ")
 _TWO_SCRIPTS = regex.compile(r"[a-zA-Z]\p{Cyrillic}|\p{Cyrillic}[a-zA-Z]")
-_CIRCUMFIX = re.compile(r"(\w.*?)-?\s*(?:\.\.\.|…|- -)\s*-?(\w.*)")
 
 
 class Collector:
@@ -40,7 +40,7 @@ class Collector:
         """Take in one occurrence, or report why not."""
         features = entry.features or ()
         if _CONTROL.search("".join([typed, entry.lemma, *features])):
-            self.report(line, "It contains an invisible control character.", typed)
+            self.report(line, "It has a control character, or a letter that was lost in decoding.", typed)
             return False
         if len(features) > limits.MAX_FEATURES:
             self.report(line, f"It has more features than the limit of {limits.MAX_FEATURES}.", typed)
@@ -128,16 +128,11 @@ def affix(written: str, gloss: str = "") -> Affix | None:
     >>> [affix(written).kind.value for written in ["a-", "-a", "=a", "-um-", "ke-...-an"]]
     ['prefix', 'suffix', 'clitic', 'infix', 'circumfix']
     """
-    written = nfc(written)
-    form = written.strip("-= ")
-    if parts := "-" in written and _CIRCUMFIX.fullmatch(written):
-        return Affix(f"{parts[1]}…{parts[2]}", Kind.CIRCUMFIX, gloss)
-    if not form or form == written:
+    cited = re.sub(r"-?\s*(?:\.\.\.|…)\s*-?|- +-", "-…-", written) if "-" in written else written
+    try:
+        return replace(Affix.read(cited.replace(" ", "␣")), gloss=gloss) if cited.strip("-= ") else None
+    except SegkitError:
         return None
-    if "=" in (written[0], written[-1]):
-        return Affix(form, Kind.CLITIC, gloss, before=written[0] != "=")
-    kind = Kind.INFIX if written[0] == written[-1] else Kind.SUFFIX if written[0] == "-" else Kind.PREFIX
-    return Affix(form, kind, gloss)
 
 
 def _look_alikes(words: Sequence[str]) -> Iterable[Problem]:

@@ -19,7 +19,7 @@ _NAMES = [
         Role.IGNORE,
         r"\bpos\b|\bps\b|msa|-cf-|-hn-|type|title|note|comment|word.gls|gest|phon|ipa|segnum|\bref\b",
     ),
-    (Role.TRANSLATION, r"phrase.gls|transl|trans\b|\bfte?\b|free|übersetz|tradu|перевод"),
+    (Role.TRANSLATION, r"phrase.gls|transl|trans\b|\bfte?\b|free|english|español|übersetz|tradu|перевод"),
     (Role.GLOSSES, r"glos|gls|\bg[el]\b|глосс"),
     (Role.SEGMENTATION, r"mor[pf]|\bmb\b|морф"),
     (Role.WORD, r"word|wort|\bmots?\b|palabra|\bwd\b|token|слов"),

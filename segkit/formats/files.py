@@ -16,6 +16,7 @@ ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, V
 
 _CODE_PAGES = {
     "cp1252": "Western European (Windows-1252)",
+    "utf-8": "UTF-8 with some damaged letters",
     "cp1250": "Central European (Windows-1250)",
     "cp1251": "Cyrillic (Windows-1251)",
     "cp1253": "Greek (Windows-1253)",
@@ -44,12 +45,16 @@ def decode(data: bytes, reading: Reading) -> str:
         question = "The file is not Unicode. Which encoding shows its letters correctly?"
         encoding = reading.choose("encoding", question, _CODE_PAGES, "cp1252", sure=False)
         try:
-            text = data.decode(encoding).removeprefix("\ufeff")
+            text = data.decode(encoding, "replace" if reading.options.encoding else "strict").removeprefix(
+                "\ufeff"
+            )
             text.encode()
         except LookupError:
             raise reading.fault(f"there is no encoding “{encoding}”.") from None
         except ValueError:
-            raise reading.fault(f"it is not text in {encoding}. Choose its encoding (--encoding).") from None
+            raise reading.fault(
+                f"it is neither Unicode nor {encoding}. Choose its encoding (--encoding)."
+            ) from None
     if len(_NOT_XML.findall(text[:4000])) > 2 + len(text[:4000]) // 25:
         raise reading.fault("it is not text, or its encoding is unmarked UTF-16. Save it as UTF-8 or xlsx.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -25,19 +25,15 @@ STEPS = (
     "Import the .lift file first (File > Import > LIFT Lexicon). FLEx links morphs to lexicon entries, and "
     "creates none itself. Skip this if the morphemes are in your lexicon already.",
     "In Texts & Words, import the .flextext file (File > Import > FLExText Interlinear).",
-    "Approved words arrive with their morphs, and other words undivided. A FLEx from before late 2024 probably "
-    "leaves all words undivided.",
+    "Approved words arrive with their morphs, and other words undivided. A FLEx from before late 2024 "
+    "probably leaves all words undivided.",
 )
 
 
 def read(data: bytes, reading: Reading) -> Dataset:
     root = parse_xml(data, reading)
     collector = Collector(reading, "flextext")
-    spelled = [
-        item
-        for item in root.iterfind(".//words/word/item[@type='txt']")
-        if item.getparent().find("words") is None
-    ]
+    spelled = root.findall(".//words/word/item[@type='txt']")
     spelled = spelled or root.findall(".//phrase/item[@type='txt']")
     system = lift.commonest_language(iter(spelled))
     if len(systems := {item.get("lang", "") for item in spelled}) > 1:

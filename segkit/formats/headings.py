@@ -19,52 +19,59 @@ STANDARD = {
 
 # Written without spaces, digits or punctuation. Where two columns have one role, the earlier name here wins.
 _NAMES = {
-    Role.WORD: """word words wordform form forms formsurface surface surfaceform inflected inflectedform token
-        orthography spelling vernacular palabra palabras forma formas palavra mot mots forme formes wort wörter
-        wortform woord parola слово слова форма словоформа kata bentuk kelime sözcük neno maneno 词 单词 词形 كلمة
-        शब्द ipa transcription phonemic phonetic""",
+    Role.WORD: """word words wordform form forms formsurface surface surfaceform inflected inflectedform
+        token value orthography spelling vernacular palabra palabras forma formas palavra mot mots forme
+        formes wort wörter wortform woord parola слово слова форма словоформа kata bentuk kelime sözcük
+        neno maneno 词 单词 词形 كلمة शब्द ipa transcription phonemic phonetic""",
     Role.HEADWORD: "headword lexemeform citationform citation entry lx morpheme entrada",
-    Role.LEMMA: """lemma lemmas lexeme root stem base baseform infinitive lema lexema raíz raiz lemme lexème racine
-        radical lexem stamm wurzel grundform лемма лексема основа корень akar katadasar kök mzizi 词根 词元""",
-    Role.FEATURES: """features feature feats tags tag msd morphosyntax grammar inflection bundle paradigmcell cell
-        rasgos etiquetas traços traits merkmale признаки граммемы fitur özellikler 特征""",
-    Role.SEGMENTATION: """segmentation segmented segmentedform morphemes morphs morphemebreak morphemebreaks breaks
-        parse split formsplit analyzedword analysedword morphosegments mb segmentación segmentação morfemas
-        morphèmes découpage segmentierung morpheme морфемы сегментация членение""",
+    Role.LEMMA: """lemma lemmas lexeme root stem base baseform verb noun infinitive lema lexema raíz
+        raiz lemme lexème racine radical lexem stamm wurzel grundform лемма лексема основа корень akar
+        katadasar kök mzizi 词根 词元""",
+    Role.FEATURES: """features feature feats tags tag msd morphosyntax grammar inflection bundle
+        paradigmcell cell rasgos etiquetas traços traits merkmale признаки граммемы fitur özellikler 特征""",
+    Role.SEGMENTATION: """segmentation segmented segmentedform morphemes morphs morphemebreak
+        morphemebreaks breaks parse split formsplit analyzedword analysedword morphosegments mb
+        segmentación segmentação morfemas morphèmes découpage segmentierung morpheme морфемы сегментация
+        членение""",
     Role.SOUNDS: "segments",
-    Role.GLOSSES: "glosses gloss morphemegloss morphgloss ge glosa glosas glose gloses glosse glossen глосса глоссы",
-    Role.MEANING: """meaning translation definition concept sense translatedtext freetranslation significado
-        traducción tradução sens traduction bedeutung übersetzung значение перевод arti makna anlam maana 意思 释义
-        english eng en spanish español portuguese português french français german deutsch russian русский
-        indonesian chinese parameterid""",
-    Role.WORD_CLASS: """pos partofspeech wordclass class category ps upos categoría categoria catégorie clase classe
-        wortart частьречи kelaskata""",
-    Role.COUNT: """count frequency freq counts tokens occurrences frecuencia frequência fréquence häufigkeit anzahl
-        частота frekuensi sıklık""",
+    Role.GLOSSES: """glosses gloss morphemegloss morphgloss ge glosa glosas glose gloses glosse glossen
+        глосса глоссы analysis""",
+    Role.MEANING: """meaning translation definition concept sense translatedtext freetranslation
+        significado traducción tradução sens traduction bedeutung übersetzung значение перевод arti
+        makna anlam maana 意思 释义 english eng en spanish español portuguese português french français
+        german deutsch russian русский indonesian chinese parameterid""",
+    Role.WORD_CLASS: """pos partofspeech wordclass class category ps upos categoría categoria catégorie
+        clase classe wortart частьречи kelaskata""",
+    Role.COUNT: """count frequency freq counts tokens occurrences frecuencia frequência fréquence
+        häufigkeit anzahl частота frekuensi sıklık""",
     Role.LANGUAGE: "languageid language doculect variety lengua idioma langue sprache язык bahasa",
     Role.STATUS: "status estado statut статус",
     Role.CONFIDENCE: "confidence",
     Role.NOTE: "note",
     Role.SENTENCE: "primarytext sentence utterance oración phrase satz предложение",
-    Role.IGNORE: """id localid no nr source sources formsource ref reference comment comments notes remarks
-        speaker date page audio example underlying value notas fuente комментарий""",
+    Role.IGNORE: """id localid no nr source sources formsource ref reference comment comments notes
+        remarks speaker date page audio example underlying parameter cognateset notas fuente комментарий""",
 }
 # Headings of a column that holds one feature.
-_CATEGORIES = """case number person tense aspect mood mode voice polarity negation negative order subject object
-    agent patient possessor possession definiteness evidentiality gender nounclass animacy clusivity tam agreement
-    caso número persona pessoa tiempo tempo aspecto modo género cas nombre personne temps genre kasus numerus tempus
-    modus genus падеж число лицо время вид наклонение род durum kişi sayı zaman"""
-_LABELS = """sg pl du pauc nom acc gen dat abl loc all ins inst instr erg abs obl voc com ess part ill ine ela ade
-    poss pss def indf indef prs pres pst past fut aor perf prf pfv ipfv impf imperf prog hab ind sbjv subj imp cond
-    opt juss inf nfin ptcp cvb ger neg aff pass act caus refl recp appl incl excl masc fem neut anim inan irr real
-    npst obj sbj pot dim sing plur singular plural dual nominative accusative genitive dative ablative locative
-    allative instrumental ergative absolutive oblique vocative comitative possessive possessed definite indefinite
-    present future aorist perfect perfective imperfective imperfect preterite progressive habitual indicative
-    subjunctive imperative conditional participle affirmative passive active causative inclusive exclusive
-    masculine feminine neuter first second third completive incompletive potential singulier pluriel presente
-    pasado passado futuro pretérito présent passé futur imparfait präsens präteritum einzahl mehrzahl nominativ
-    akkusativ genitiv dativ nominativo acusativo genitivo dativo ед мн tekil çoğul tunggal jamak umoja wingi"""
+_CATEGORIES = """case number person tense aspect mood mode voice polarity negation negative order
+    subject object agent patient possessor possession definiteness evidentiality gender nounclass
+    animacy clusivity tam agreement caso número persona pessoa tiempo tempo aspecto modo género cas
+    nombre personne temps genre kasus numerus tempus modus genus падеж число лицо время вид наклонение
+    род durum kişi sayı zaman"""
+_LABELS = """sg pl du pauc nom acc gen dat abl loc all ins inst instr erg abs obl voc com ess part ill
+    ine ela ade poss pss def indf indef prs pres pst past fut aor perf prf pfv ipfv impf imperf prog hab
+    ind sbjv subj imp cond opt juss inf nfin ptcp cvb ger neg aff pass act caus refl recp appl incl excl
+    masc fem neut anim inan irr real npst obj sbj pot dim sing plur singular plural dual nominative
+    accusative genitive dative ablative locative allative instrumental ergative absolutive oblique
+    vocative comitative possessive possessed definite indefinite present future aorist perfect
+    perfective imperfective imperfect preterite progressive habitual indicative subjunctive imperative
+    conditional participle affirmative passive active causative inclusive exclusive masculine feminine
+    neuter first second third completive incompletive potential singulier pluriel presente pasado
+    passado futuro pretérito présent passé futur imparfait präsens präteritum einzahl mehrzahl nominativ
+    akkusativ genitiv dativ nominativo acusativo genitivo dativo ед мн tekil çoğul tunggal jamak umoja
+    wingi"""
 _KNOWN_LABELS = frozenset(_LABELS.split())
+_ASIDE = re.compile("(?i)note|read ?me|about|info|source|meta|speaker|participant|legend|abbrev|^morphemes$")
 _PERSON = re.compile(r"[1-4](s|p|d|sg|pl|du|st|nd|rd)?([mfnie]|subj|obj|poss)?")
 
 
@@ -114,8 +121,8 @@ def is_category(heading: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_label(text: str) -> bool:
     """Whether it names a grammatical feature in one of the usual ways: `abs.pl`, `1SG`, `Past tense`."""
-    parts = re.findall(r"[^\W_]+", text[:200].casefold())
-    known = sum(part in _KNOWN_LABELS or bool(_PERSON.fullmatch(part)) for part in parts)
+    parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold())
+    known = sum(part.lstrip("1234") in _KNOWN_LABELS or bool(_PERSON.fullmatch(part)) for part in parts)
     return 2 * known >= len(parts) > 0 and (len(parts) == known or "-" not in text)
 
 
@@ -128,7 +135,7 @@ def promise(name: str, top: Sequence[Sequence[str]]) -> int:
     """How much a sheet looks like words, by its name and first rows: 0 for notes, more for good headings."""
     if any(cell.startswith(RECORD) for row in top for cell in row):
         return 4
-    if re.search("(?i)note|read ?me|about|info|source|meta|speaker|participant|instruct|legend|abbrev", name):
+    if _ASIDE.search(name):
         return 0
     roles = [{role(cell) for cell in row} for row in top]
     if any({Role.WORD, Role.HEADWORD} & found and len(found - {None}) > 1 for found in roles):
@@ -138,4 +145,4 @@ def promise(name: str, top: Sequence[Sequence[str]]) -> int:
     short = [len(cell.split()) < 3 for row in top for cell in row if cell]
     if re.search("(?i)word|lexic|vocab|verb|noun|paradigm", name):
         return 2
-    return int(name != "Morphemes" and len(top) > 1 and 2 * sum(short) > len(short))
+    return int(len(top) > 1 and 2 * sum(short) > len(short))

@@ -57,14 +57,16 @@ def read(data: bytes, reading: Reading) -> Dataset:
             others = [each for each in variants if each and known.kind is not Kind.CIRCUMFIX]
             collector.add_affixes(each for each in [known, *others] if each.form not in leipzig.ZEROS)
             outcome = (
-                "entries are bound stems" if known.kind is Kind.STEM else "entries are affixes or clitics"
+                "entries read as bound stems"
+                if known.kind is Kind.STEM
+                else "entries read as affixes or clitics"
             )
         else:
             grammar = entry.find("sense/grammatical-info")
             word = Entry(
                 nfc(head), word_class="" if grammar is None else grammar.get("value", ""), meaning=meaning
             )
-            outcome = "entries are words" if collector.add(word, head, line, line) else "entries left out"
+            outcome = "entries read as words" if collector.add(word, head, line, line) else "entries left out"
         collector.account[outcome] += 1
     return collector.dataset(writing_system=system, gloss_language=glossing)
 

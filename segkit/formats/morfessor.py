@@ -9,7 +9,7 @@ from segkit.formats.files import decode
 from segkit.formats.options import Reading, Shape
 from segkit.formats.proposal import Plan
 from segkit.formats.sheets import Sheet
-from segkit.formats.tables import Table
+from segkit.formats.tables import Words
 from segkit.formats.work import Shown
 from segkit.sources import Dataset, Role
 
@@ -50,7 +50,7 @@ def read(data: bytes, reading: Reading) -> Dataset:
             rows.append((counted[2], counted[1]) if counted else (line,))
     roles = [Role.WORD, Role.COUNT, Role.SEGMENTATION, Role.STATUS]
     sheet = Sheet([(*row, "", "", "", "")[:4] for row in rows])
-    return Table(
+    return Words(
         sheet, Plan(None, 0, Shape.FORMS, list(roles), roles), Collector(reading, "morfessor")
     ).dataset()
 

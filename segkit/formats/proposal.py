@@ -1,17 +1,15 @@
-"""A table's heading row, shape and column roles: proposed from its cells, and settled by the user."""
+"""A table's shape and the roles of its columns: proposed from its cells, and settled by the user."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from statistics import median_high
 
-from segkit import leipzig
-from segkit.formats import headings, records
-from segkit.formats.headings import is_label, is_tag
+from segkit.formats import header, headings, records
+from segkit.formats.headings import is_label
 from segkit.formats.options import Column, Reading, Shape
 from segkit.formats.sheets import Sheet
+from segkit.formats.survey import Survey, has_boundary, is_number
 from segkit.sources import Role
 
 WORDS = (Role.WORD, Role.HEADWORD)
@@ -23,7 +21,7 @@ SHAPES = {
     Shape.SENTENCES: "A row for each sentence",
 }
 _OFFERED = [role for role in Role if role not in (Role.TITLE, Role.CONFIDENCE, Role.RECORD)]
-_ALL = "*"
+_SEVERAL = "several"
 
 
 @dataclass(frozen=True)
@@ -53,390 +51,283 @@ def column_names(heading: Sequence[str]) -> list[str]:
     return names
 
 
-def share(test: Callable[[str], object], values: Iterable[str]) -> float:
-    passed = [bool(test(value)) for value in values]
-    return sum(passed) / max(1, len(passed))
-
-
 def plan(sheet: Sheet, reading: Reading) -> Plan:
-    header, start = _header(sheet, reading)
-    heading = [""] * sheet.width if header is None else sheet.cells[header]
-    names = column_names(heading)
-    body = _Body(sheet.cells[start:], heading)
+    at, start = header.find(sheet, reading)
+    heading = [""] * sheet.width if at is None else sheet.cells[at]
+    columns = _Columns(Survey(sheet.cells[start:], heading), reading)
     recorded = records.restore_options(heading, reading)
     if recorded is not None:
-        roles = [recorded.get(name) or records.standard_role(name) for name in names]
+        columns.roles = [recorded.get(name) or records.standard_role(name) for name in columns.names]
         shape = Shape.FORMS
     else:
-        shape, roles = _propose(body, header is not None)
+        shape = columns.without_headings() if at is None else columns.from_headings()
     shape = reading.choose("shape", "How is the table laid out?", SHAPES, shape)
-    given = {_column(name, names, reading): role for name, role in reading.options.columns.items()}
-    roles = [given.get(at, role) for at, role in enumerate(roles)]
+    columns.take_choices()
     try:
-        if recorded is None:
-            shape = _settle(body, shape, roles, names, given, reading)
-    finally:
-        shown = [
-            at
-            for at, role in enumerate(roles)
-            if body.values[at] and role not in (Role.RECORD, Role.CONFIDENCE)
-        ]
-        reading.columns = [Column(names[at], roles[at] or Role.IGNORE, body.values[at][:3]) for at in shown]
-        reading.roles = _OFFERED
-    return Plan(header, start, shape, names, [role or Role.IGNORE for role in roles])
+        shape = columns.complete(shape) if recorded is None else shape
+    finally:  # The page shows the columns also when a question stops the reading.
+        reading.columns, reading.roles = columns.described(), _OFFERED
+    return Plan(at, start, shape, columns.names, [role or Role.IGNORE for role in columns.roles])
 
 
-def _column(name: str, names: Sequence[str], reading: Reading) -> int:
-    letters = [letter(at) for at in range(len(names))]
-    if name in letters and name not in names:
-        return letters.index(name)
-    return names.index(reading.find(name, names, "column"))
+class _Columns:
+    """The roles as they are worked out. A column that nothing is known about has None."""
 
+    def __init__(self, survey: Survey, reading: Reading) -> None:
+        self.survey, self.reading = survey, reading
+        self.names = column_names(survey.heading)
+        self.roles: list[Role | None] = [None] * len(self.names)
+        self.chosen: dict[int, Role] = {}
 
-def _header(sheet: Sheet, reading: Reading) -> tuple[int | None, int]:
-    """The heading row, if there is one, and the row at which the words begin."""
-    filled = ((at, row) for at, row in enumerate(sheet.cells) if any(row))
-    top = [pair for pair, _ in zip(filled, range(200), strict=False)]
-    if not top:
-        raise reading.fault("it is empty.")
-    usual = median_high(sum(map(bool, row)) for _, row in top)
-
-    def is_title(at: int, row: list[str]) -> bool:
-        texts = [cell for cell in row if cell]
-        alone = at + 1 < len(sheet.cells) and not any(sheet.cells[at + 1])
-        remark = texts[0].startswith(("#", "```", "sep=")) or (texts[0].endswith(":") and usual > 1)
-        return (remark and usual > 1) or (len(texts) == 1 and " " in texts[0] and (alone or usual > 1))
-
-    first = next((n for n, (at, row) in enumerate(top[:30]) if not is_title(at, row)), 0)
-    fuller = next(
-        (n for n, (_, row) in enumerate(top[:30]) if n >= first and sum(map(bool, row)) >= min(usual, 2)),
-        first,
-    )
-    scores = [_heading_score(row, top[n + 1 :], n in (first, fuller)) for n, (_, row) in enumerate(top[:30])]
-    best = scores.index(max(scores))
-    if scores[best]:
-        proposal, sure = top[best][0] + 1, usual > 1 or headings.rank("".join(top[best][1])) < 5
-    else:
-        headed, sure = _looks_like_heading(top[fuller][1], [row for _, row in top[fuller + 1 :]])
-        proposal = top[fuller][0] + 1 if headed else 0
-    answers = {0: "There are no headings"}
-    answers |= {at + 1: f"Row {at + 1}: {' · '.join(filter(None, row))[:70]}" for at, row in top[:15]}
-    number = reading.choose("header", "Which row has the headings?", answers, proposal, sure)
-    if not 0 <= number <= len(sheet.cells):
-        raise reading.fault(f"there is no row {number}.")
-    return (number - 1, number) if number else (None, top[first][0])
-
-
-def _heading_score(row: list[str], below: Sequence[tuple[int, list[str]]], first: bool) -> int:
-    roles = [role for cell in row if (role := headings.role(cell))]
-    if Role.RECORD in roles:
-        return 1000
-    # In data, a label has more of its kind below it.
-    labels = [
-        cell
-        for at, cell in enumerate(row[:100])
-        if is_label(cell) and share(is_tag, [r[at] for _, r in below[:20] if r[at]] or [cell]) < 0.5
-    ]
-    if any(cell not in labels and (cell.isdecimal() or re.search(r"\w;\w", cell)) for cell in row):
-        return 0
-    score = len(set(roles)) + len(labels)
-    named = len(roles) == 1 and roles[0] in (*WORDS, Role.SEGMENTATION, Role.SENTENCE)
-    plain = len(roles) + len(labels) < sum(map(bool, row)) / 3 and not first
-    # The first good row wins over a later one that is only a little better, as in stacked grids.
-    return 0 if plain or not (score > 1 or (first and named)) else min(score, 4) + len({*roles} & {*WORDS})
-
-
-def _looks_like_heading(row: list[str], below: Sequence[list[str]]) -> tuple[bool, bool]:
-    """Whether a row of unknown words is a heading, and whether that is certain."""
-    columns = [(cell, values) for at, cell in enumerate(row) if (values := [r[at] for r in below if r[at]])]
-    capitals = share(lambda cell: cell[:1].isupper(), filter(None, row)) == 1
-    for kind in (is_number, is_tag):
-        if typed := [cell for cell, values in columns if share(kind, values) >= 0.9]:
-            if any(map(kind, typed)) or (not any(typed) and len(columns) <= 3):
-                return False, True
-            return True, capitals or len(columns) > 3
-    capitals = capitals and share(lambda cell: cell[:1].isupper(), (v for _, vs in columns for v in vs)) < 0.5
-    if len(columns) < 2 or (len(columns) == 3 and not capitals and row[0]):
-        return False, True
-    return capitals or len(columns) > 2, capitals
-
-
-def is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"\d[\d.,\s]*(e\+?\d+)?", text, re.IGNORECASE))
-
-
-class _Body:
-    """A sample of the rows below the headings."""
-
-    def __init__(self, rows: Sequence[list[str]], heading: list[str]) -> None:
-        self.heading = heading
-        spread = [row for row in [*rows[:150], *rows[150 :: max(1, len(rows) // 1500)]] if any(row)]
-        self.rows = [row for row in spread if not (any(heading[2:]) and row[1:] == heading[1:])]
-        self.stacked = len(self.rows) < len(spread)
-        self.values = [[row[at] for row in self.rows if row[at]] for at in range(len(heading))]
-
-    def tagged(self, at: int) -> bool:
-        values = self.values[at][:200]
-        repeated = 2 * len(set(values)) <= len(values)
-        return share(is_label, values) >= 0.6 or (
-            share(is_tag, values) >= 0.8 and (repeated or ";" in "".join(values))
-        )
-
-    def wordy(self, at: int) -> bool:
-        values = self.values[at][:200]
-        return share(lambda value: is_number(value) or is_tag(value), values) < 0.5 and bool(values)
-
-    def alike(self, first: int, second: int) -> bool:
-        """Whether two columns hold forms of the same lexeme."""
-        return _alike([(row[first], row[second]) for row in self.rows if row[first] and row[second]])
-
-    def alike_down(self, at: int) -> bool:
-        return _alike(list(zip(self.values[at], self.values[at][1:], strict=False)))
-
-    def same(self, first: int, second: int) -> bool:
-        """Whether the second column repeats the first, with or without boundaries."""
-        pairs = [(row[first], row[second]) for row in self.rows if row[first] and row[second]]
-        return bool(pairs) and sum(a == re.sub(r"[-=~<>+|]", "", b) for a, b in pairs) >= 0.7 * len(pairs)
-
-
-def _alike(pairs: Sequence[tuple[str, str]]) -> bool:
-    def close(first: str, second: str) -> bool:
-        shared = SequenceMatcher(None, first[:40].lower(), second[:40].lower()).find_longest_match().size
-        return shared >= max(2, min(len(first), len(second), 10) / 2)
-
-    return bool(pairs) and sum(close(*pair) for pair in pairs[:60]) >= 0.5 * len(pairs[:60])
-
-
-Roles = list[Role | None]  # None for a column that nothing is known about.
-
-
-def _propose(body: _Body, headed: bool) -> tuple[Shape, Roles]:
-    if not headed:
-        return Shape.FORMS, _headless(body)
-    roles = _named(body)
-    unknown = [at for at, role in enumerate(roles) if role is None and body.values[at]]
-    known = [at for at, role in enumerate(roles) if role in WORDS]
-    bundled = any(
-        r is Role.FEATURES and not headings.is_category(h) for r, h in zip(roles, body.heading, strict=True)
-    )
-    labelled = [at for at in unknown if is_label(body.heading[at]) and body.wordy(at)]
-    if known:
-        labelled = [] if bundled else [at for at in labelled if body.alike(known[0], at)]
-    for at in unknown:
-        codes = (
-            share(lambda value: re.search(r"\d\d|^\d$" if known else r"\d\d", value), body.values[at]) > 0.5
-        )
-        constant = known and len(set(body.values[at])) == 1
-        if body.tagged(at) and not (bundled or at in labelled or codes or constant):
-            roles[at] = Role.FEATURES
-    spoken = [at for at, role in enumerate(roles) if role in (*WORDS, Role.SEGMENTATION, Role.SENTENCE)]
-    long = [at for at in spoken if share(lambda value: len(value.split()) > 2, body.values[at]) > 0.5]
-    if long and (not known or (known[0] in long and Role.GLOSSES in roles)):
-        return Shape.SENTENCES, roles
-    if len(labelled) > 1 or (labelled and (known or Role.LEMMA in roles)):
-        side = [at for at in range(labelled[0]) if roles[at] in (None, Role.FEATURES) and body.values[at]]
-        lexemes = known or Role.LEMMA in roles or not side
-        down = side and body.alike_down(labelled[0]) and not any(body.alike(at, labelled[0]) for at in side)
-        features = [roles[at] is Role.FEATURES for at in side]
-        grids = not lexemes and (body.stacked or all(features) or (down and not any(features)))
-        return Shape.GRIDS if grids else Shape.LEXEMES, roles
-    others = [at for at in unknown if roles[at] is None and body.wordy(at)]
-    if not spoken and roles[0] is Role.FEATURES and len(others) > 1 and not body.alike(*others[:2]):
-        return Shape.COLUMNS if all(map(body.alike_down, others[:2])) else Shape.FORMS, roles
-    return Shape.FORMS, roles
-
-
-def _named(body: _Body) -> Roles:
-    """The roles that the headings name, each given to the one column that has the best claim to it."""
-    roles = list(map(headings.role, body.heading))
-    bundled = any(h.casefold() == "features" for h in body.heading)
-    for role in set(roles) - {None, Role.FEATURES, Role.IGNORE}:
-        rivals = [at for at in range(len(roles)) if roles[at] is role]
-        best = min(headings.rank(body.heading[at]) for at in rivals)
-        several = role in (Role.WORD, Role.SEGMENTATION, Role.GLOSSES, Role.STATUS)  # Form 1, Form 2.
-        winners = [at for at in rivals if headings.rank(body.heading[at]) == best]
-        for at in set(rivals) - set(winners if several else winners[:1]):
-            roles[at] = Role.MEANING if role is Role.GLOSSES and Role.MEANING not in roles else Role.IGNORE
-    for at, role in enumerate(roles):
-        values, heading = body.values[at], body.heading[at]
-        serial = len(set(values)) == len(values) > 4 and share(is_number, values) == 1  # "Number" 1, 2, 3, …
-        if (role is Role.FEATURES and headings.is_category(heading) and (serial or bundled)) or (
-            role is Role.SOUNDS and Role.SEGMENTATION in roles
-        ):
-            roles[at] = Role.IGNORE
-        elif role is Role.SOUNDS and not share(lambda value: " " in value, values):
-            roles[at] = Role.SEGMENTATION
-        elif heading.casefold() == "class" and share(str.isdecimal, values) > 0.5:  # Of a Bantu noun.
-            roles[at] = Role.IGNORE if bundled else Role.FEATURES
-        elif heading.casefold() == "class" and share(lambda value: re.search(r"[_\d]", value), values) > 0.5:
-            roles[at] = Role.IGNORE  # A conjugation, such as VAI_n.
-        elif role is Role.HEADWORD and Role.WORD in roles:
-            roles[at] = Role.IGNORE if Role.LEMMA in roles else Role.LEMMA
-    return roles
-
-
-def _headless(body: _Body) -> Roles:
-    used = [at for at, values in enumerate(body.values) if 10 * len(values) >= len(body.rows)]
-    roles: Roles = [None] * len(body.heading)
-    numbers = [at for at in used if share(is_number, body.values[at]) >= 0.9]
-    used = list(range(used[-1] + 1)) if used and used[0] == 1 == len(used) - 1 and not numbers else used
-    if len(used) == 3 and not any(len(set(body.values[at])) > 4 for at in numbers):
-        usual = [Role.LEMMA, Role.WORD, Role.FEATURES]
-    elif len(used) in (4, 5) and not numbers and body.tagged(used[2]) and body.wordy(used[3]):
-        usual = [Role.LEMMA, Role.WORD, Role.FEATURES, Role.SEGMENTATION]
-        usual += [Role.STATUS] * (share(records.is_status, body.values[used[-1]]) == 1)
-        usual = usual if body.alike(used[1], used[3]) else usual[:3]
-    elif len(used) == 1:
-        usual = [Role.WORD]
-    else:
+    def having(self, *wanted: Role | None) -> list[int]:
         return [
-            Role.FEATURES if at in used and at not in numbers and body.tagged(at) else None
-            for at in range(len(roles))
+            at for at, role in enumerate(self.roles) if role in wanted and (role or self.survey.values[at])
         ]
-    for at, role in zip(used, usual, strict=False):
-        roles[at] = role
-    return roles
 
+    def unknown_words(self) -> list[int]:
+        return [at for at in self.having(None) if self.survey.wordy(at)]
 
-def _settle(
-    body: _Body, shape: Shape, roles: Roles, names: list[str], given: dict[int, Role], reading: Reading
-) -> Shape:
-    """Fill in the `roles` that follow from the shape, leaving alone those that the user has `given`."""
+    def propose(self, columns: Iterable[int], role: Role) -> None:
+        for at in list(columns):
+            self.roles[at] = self.chosen.get(at, role)
 
-    def propose(columns: Iterable[int], role: Role) -> None:
-        for at in columns:
-            roles[at] = given.get(at, role)
+    def propose_one(self, columns: Iterable[int], role: Role) -> None:
+        """Give the role to the first of `columns`, unless another column has it."""
+        if not self.having(role):
+            self.propose(list(columns)[:1], role)
 
-    def having(*wanted: Role | None) -> list[int]:
-        return [at for at, role in enumerate(roles) if role in wanted]
+    def take_choices(self) -> None:
+        letters = [letter(at) for at in range(len(self.names))]
+        for name, role in self.reading.options.columns.items():
+            names = letters if name in letters and name not in self.names else self.names
+            at = names.index(self.reading.find(name, names, "column"))
+            self.roles[at] = self.chosen[at] = role
 
-    if shape is Shape.SENTENCES:
-        propose(
-            having(*WORDS)[:1],
-            Role.SENTENCE if having(Role.SEGMENTATION) or not having(Role.GLOSSES) else Role.SEGMENTATION,
+    def described(self) -> list[Column]:
+        return [
+            Column(name, role or Role.IGNORE, values[:3])
+            for name, role, values in zip(self.names, self.roles, self.survey.values, strict=True)
+            if values and role not in (Role.RECORD, Role.CONFIDENCE)
+        ]
+
+    def without_headings(self) -> Shape:
+        """Three columns are UniMorph, and a fourth may divide the form."""
+        survey = self.survey
+        used = [at for at, values in enumerate(survey.values) if 10 * len(values) >= max(1, len(survey.rows))]
+        used = [at for at in used if at < 3 or 2 * len(survey.values[at]) > len(survey.rows)]
+        if len(self.roles) > 2 and used[:1] == [1] and survey.wordy(1):  # The lemmas are left empty.
+            used = list(range(max(3, used[-1] + 1)))
+        counted = any(survey.counts(at) and len(set(survey.values[at])) > 4 for at in used)
+        usual = [Role.WORD] if len(used) == 1 else []
+        if len(used) == 3 and not counted:
+            usual = [Role.LEMMA, Role.WORD, Role.FEATURES]
+        elif len(used) in (4, 5) and not counted and (survey.tagged(used[2]) or not survey.values[used[2]]):
+            usual = [Role.LEMMA, Role.WORD, Role.FEATURES]
+            if survey.share(used[3], lambda value: "|" in value) or survey.alike(used[1], used[3]):
+                usual += [
+                    Role.SEGMENTATION,
+                    *[Role.STATUS] * (survey.share(used[-1], records.is_status) == 1),
+                ]
+        for at, role in zip(used, usual, strict=False):
+            self.roles[at] = role
+        self.propose(
+            [at for at in used[len(usual) :] if survey.tagged(at) and not survey.counts(at)], Role.FEATURES
         )
-        propose(having(Role.MEANING), Role.TRANSLATION)
-        return shape
-    if Role.WORD in given.values() and shape is Shape.FORMS and reading.options.words is None:
-        propose(having(Role.WORD), Role.IGNORE)
-    unknown = [at for at in having(None) if body.wordy(at)]
-    if shape is Shape.FORMS and (reading.options.words is not None or not having(*WORDS, Role.SEGMENTATION)):
-        words = _word_column(body, unknown, roles, names, reading)
-        if words is None:
-            shape = Shape.LEXEMES
-        else:
-            propose(having(*WORDS), Role.IGNORE)
-            roles[words] = Role.WORD
-            rest = [at for at in unknown if at != words]
-            beside = [
-                (Role.SEGMENTATION, [at for at in rest if body.same(words, at)]),
-                (Role.GLOSSES, [at for at in rest if share(_is_glossed, body.values[at]) > 0.3]),
-                (Role.LEMMA, [at for at in rest if body.alike(words, at) and len(rest) < 3]),
-                (Role.MEANING, rest if len(rest) == 1 else []),
-                (Role.COUNT, [at for at in having(None) if _is_count(body.values[at])]),
+        return Shape.FORMS
+
+    def from_headings(self) -> Shape:
+        survey = self.survey
+        self._name_roles()
+        words = self.having(*WORDS)
+        labelled = [at for at in self.unknown_words() if is_label(survey.heading[at])]
+        if words:  # Beside a column of words, "def" or "loc" may head anything.
+            labelled = [] if self._bundled() else [at for at in labelled if survey.alike(words[0], at)]
+        spoken = self.having(*WORDS, Role.SEGMENTATION, Role.SENTENCE)
+        long = [at for at in spoken if survey.share(at, lambda value: len(value.split()) > 2) > 0.5]
+        if (long or self.having(Role.SENTENCE)) and (
+            not words or (words[0] in long and Role.GLOSSES in self.roles)
+        ):
+            return Shape.SENTENCES
+        if not self._bundled():
+            tagged = [at for at in self.having(None) if at not in labelled and survey.tagged(at)]
+            varied = [
+                at for at in tagged if len(set(survey.values[at])) > 1 and survey.share(at, is_number) < 0.5
             ]
-            for role, columns in beside:
-                propose([] if having(role) else [at for at in columns if roles[at] is None][:1], role)
-    if shape is not Shape.FORMS:
-        labelled = [at for at in unknown if is_label(body.heading[at]) or shape is Shape.COLUMNS]
-        labelled = labelled or [at for at in unknown if at or shape is Shape.LEXEMES]
-        anchors = [*having(*WORDS, Role.LEMMA), *labelled]
-        before = [at for at in having(None) if labelled and at < labelled[0] and body.values[at]]
-        if shape is Shape.LEXEMES:
-            cited = [at for at in before if any(body.alike(at, other) for other in labelled[:4])][:1]
-            stems = cited and share(lambda value: "-" in (value[0], value[-1]), body.values[cited[0]]) > 0.5
-            propose([] if having(*WORDS, Role.LEMMA) else cited, Role.LEMMA if stems else Role.HEADWORD)
-            propose([] if having(Role.LEMMA) else having(Role.WORD)[:1], Role.HEADWORD)
-            propose([at for at in having(Role.FEATURES) if labelled and not body.tagged(at)], Role.IGNORE)
-            propose(
-                []
-                if having(Role.MEANING)
-                else having(Role.GLOSSES) or [at for at in before if at in unknown and not roles[at]][:1],
-                Role.MEANING,
+            self.propose(varied if spoken else tagged, Role.FEATURES)
+        if len(labelled) > 1 or (labelled and self.having(*WORDS, Role.LEMMA)):
+            return self._paradigm_shape(labelled[0])
+        others = self.unknown_words()[:2]
+        paradigms = [at for at in others if survey.alike_down(at) and not survey.repeats(at)]
+        if not spoken and self.roles[0] is Role.FEATURES and len(paradigms) == 2:
+            return Shape.COLUMNS
+        return Shape.FORMS
+
+    def _bundled(self) -> bool:
+        """Whether one column has all the features."""
+        return any(
+            not headings.is_category(self.names[at]) for at in self.having(Role.FEATURES) if self._named(at)
+        )
+
+    def _named(self, at: int) -> bool:
+        return headings.role(self.survey.heading[at]) is self.roles[at]
+
+    def _name_roles(self) -> None:
+        """The roles that the headings name, each given to the column with the best claim to it."""
+        survey, heading = self.survey, self.survey.heading
+        self.roles = list(map(headings.role, heading))
+        for role in [role for role in Role if role not in (Role.FEATURES, Role.IGNORE)]:
+            rivals = self.having(role)
+            best = min((headings.rank(heading[at]) for at in rivals), default=0)
+            winners = [at for at in rivals if headings.rank(heading[at]) == best]
+            several = role in (Role.WORD, Role.SEGMENTATION, Role.GLOSSES, Role.STATUS)  # Form 1, Form 2.
+            self.propose(set(rivals) - set(winners if several else winners[:1]), Role.IGNORE)
+        bundled = self._bundled()
+        for at in self.having(Role.FEATURES):
+            serial = (
+                survey.share(at, is_number) == 1 and len(set(survey.values[at])) == len(survey.values[at]) > 4
             )
-            anchors = cited + anchors
-        else:
-            propose(before or having(None)[:1] * (not having(Role.FEATURES)), Role.FEATURES)
-        # A column under an unknown label holds forms if it stands among the others and resembles them.
-        inside = [at for at in unknown if labelled and labelled[0] < at <= labelled[-1]]
-        for at in unknown:
-            near = at in inside or (at and roles[at - 1] in WORDS)
-            related = shape is not Shape.LEXEMES or any(body.alike(o, at) for o in anchors[:4] if o != at)
-            if roles[at] is None and (at in labelled or (near and related)):
-                propose([at], Role.WORD)
-    elif having(*WORDS):
-        _settle_glosses(body, roles, given)
-    return shape
+            self.propose([at] * (headings.is_category(heading[at]) and (serial or bundled)), Role.IGNORE)
+        for at in [at for at in self.having(Role.WORD_CLASS) if heading[at].casefold() == "class"]:
+            if survey.share(at, str.isdecimal) > 0.5 and not bundled:  # Of a Bantu noun.
+                self.roles[at] = Role.FEATURES
+            elif survey.share(at, lambda value: re.search(r"[_\d]|^I+V?$", value)) > 0.5:  # A conjugation.
+                self.roles[at] = Role.IGNORE
+        for at in self.having(Role.SOUNDS):
+            spaced = Role.SOUNDS if survey.share(at, lambda value: " " in value) else Role.SEGMENTATION
+            self.roles[at] = Role.IGNORE if self.having(Role.SEGMENTATION) else spaced
+        if self.having(Role.WORD):
+            self.propose(self.having(Role.HEADWORD), Role.IGNORE if self.having(Role.LEMMA) else Role.LEMMA)
 
+    def _paradigm_shape(self, forms: int) -> Shape:
+        """Whether the rows beside the first column of `forms` are lexemes or features."""
+        survey = self.survey
+        side = [at for at in self.having(None, Role.FEATURES) if at < forms]
+        if self.having(*WORDS, Role.LEMMA) or not side:
+            return Shape.LEXEMES
+        if survey.stacked or self.roles[side[0]] is Role.FEATURES:
+            return Shape.GRIDS
+        # The rows `yo`, `tú` and `él` are features, since the forms below one another are alike.
+        one_lexeme = survey.alike_down(forms) and not any(survey.alike(at, forms) for at in side)
+        return Shape.GRIDS if one_lexeme and not self.having(Role.FEATURES) else Shape.LEXEMES
 
-def _word_column(
-    body: _Body, unknown: list[int], roles: Roles, names: list[str], reading: Reading
-) -> int | None:
-    """The column of words in a table whose headings do not say, or None if every column is a form."""
-    numbers = [at for at, role in enumerate(roles) if role is None and body.values[at]]
-    candidates = [at for at in unknown if share(_is_glossed, body.values[at]) <= 0.3]
-    candidates = [
-        at for at in candidates if not any(body.same(o, at) and not body.same(at, o) for o in candidates[:8])
-    ]
-    candidates = candidates or [at for at, role in enumerate(roles) if role is Role.LEMMA] or numbers
-    if len(candidates) == 2 and Role.FEATURES in roles and body.alike(*candidates):  # A lemma, and its forms.
-        candidates = [max(candidates, key=lambda at: len("".join(set(body.values[at]))))]
-    offered = candidates if reading.options.words is None and len(candidates) > 1 else range(len(names))
-    answers = {
-        names[at]: f"{names[at]}: {', '.join(body.values[at][:3])[:60]}" for at in offered if body.values[at]
-    }
-    if not answers:
-        raise reading.fault("no words were found.")
-    if len(candidates) > 1 and any(body.heading):
-        answers[_ALL] = "Several: each row has the forms of one lexeme"
-    # A list without headings has its words first.
-    proposal = (
-        names[candidates[0]] if len(candidates) == 1 or (candidates and not any(body.heading)) else None
-    )
-    name = reading.pick(
-        "words", "Which column holds the words?", answers, proposal, sure=len(candidates) == 1
-    )
-    return None if name == _ALL else names.index(name)
+    def complete(self, shape: Shape) -> Shape:
+        """Fill in the roles that follow from the shape, and from the user's choices."""
+        if shape is Shape.SENTENCES:
+            divided = self.having(Role.GLOSSES) and not self.having(Role.SEGMENTATION)
+            self.propose_one(self.having(*WORDS), Role.SEGMENTATION if divided else Role.SENTENCE)
+            self.propose(self.having(Role.MEANING), Role.TRANSLATION)
+            return shape
+        if shape is Shape.FORMS and Role.WORD in self.chosen.values():
+            self.propose(self.having(Role.WORD), Role.IGNORE)
+        unnamed = self.reading.options.words is not None or not self.having(*WORDS, Role.SEGMENTATION)
+        if shape is Shape.FORMS and unnamed and not self._find_words():
+            shape = Shape.LEXEMES
+        if shape is not Shape.FORMS:
+            self._complete_paradigms(shape)
+        elif words := self.having(*WORDS):
+            self._complete_forms(words[0])
+        return shape
 
-
-def _is_count(values: list[str]) -> bool:
-    serial = len(values) > 3 and values[:9] == [str(number + 1) for number in range(len(values[:9]))]
-    return share(is_number, values) >= 0.9 and not serial
-
-
-def _is_glossed(text: str) -> bool:
-    """Whether it has both a translation and a category label, as `house-PL` has."""
-    parts = [part for part in re.split(r"[-=~.<> ]", text) if part]
-    return (
-        bool(re.fullmatch(r"[^(\[{/]*[-=~.<][^(\[{/]*", text))
-        and any(map(is_tag, parts))
-        and not all(map(is_tag, parts))
-    )
-
-
-def has_boundary(text: str) -> bool:
-    return len(leipzig.split(text.strip("-="))) > 1 or "<" in text
-
-
-def _settle_glosses(body: _Body, roles: Roles, given: dict[int, Role]) -> None:
-    """A "gloss" column may gloss morphs, give the features of whole words, or only translate them."""
-    words = next(at for at, role in enumerate(roles) if role in WORDS)
-    segmented = next((at for at, role in enumerate(roles) if role is Role.SEGMENTATION), None)
-    for at in [at for at, role in enumerate(roles) if role is Role.GLOSSES and at not in given]:
-        forms = words if segmented is None else segmented
-        pairs = [
-            (has_boundary(row[forms]), has_boundary(row[at])) for row in body.rows if row[forms] and row[at]
+    def _find_words(self) -> bool:
+        """Settle the column of words where no heading names it. False if every column holds a form."""
+        survey, unknown = self.survey, self.unknown_words()
+        candidates = [at for at in unknown if not survey.glossed(at)]
+        candidates = [
+            at for at in candidates if not any(survey.divides(other, at) for other in candidates[:8])
         ]
-        glossed = share(_is_glossed, body.values[at])
-        matching = pairs.count((True, True)) >= max(pairs.count((True, False)), pairs.count((False, True)))
-        if segmented is not None and (matching or body.heading[at].casefold() == "glosses"):
-            continue
-        if matching and glossed and (True, True) in pairs:
-            continue
-        featured = Role.FEATURES in roles
-        if glossed >= 0.3 and not featured:
-            roles[at] = Role.WORD_GLOSS
-        elif body.tagged(at) and not featured:
-            roles[at] = Role.FEATURES
+        candidates = candidates or self.having(Role.LEMMA) or self.having(None)
+        if (
+            len(candidates) == 2 and self.having(Role.FEATURES) and survey.alike(*candidates)
+        ):  # A lemma and its forms.
+            candidates = [max(candidates, key=lambda at: len("".join(set(survey.values[at]))))]
+        offered = [
+            *candidates,
+            *(at for at, values in enumerate(survey.values) if values and at not in candidates),
+        ]
+        offered = candidates if len(candidates) > 1 and self.reading.options.words is None else offered
+        answers = {
+            self.names[at]: f"{self.names[at]}: {', '.join(survey.values[at][:3])[:60]}" for at in offered
+        }
+        if not answers:
+            raise self.reading.fault("no words were found.")
+        headed = any(survey.heading)
+        if len(candidates) > 1 and headed:
+            answers[_SEVERAL] = "Several: each row has the forms of one lexeme"
+        # A list without headings tends to have its words first.
+        proposal = self.names[candidates[0]] if len(candidates) == 1 or (candidates and not headed) else None
+        name = self.reading.pick(
+            "words", "Which column holds the words?", answers, proposal, len(candidates) == 1
+        )
+        if name not in self.names:
+            return False
+        words = self.names.index(name)
+        self.propose(self.having(*WORDS), Role.IGNORE)
+        self.roles[words] = Role.WORD
+        self.propose_one([at for at in self.unknown_words() if survey.divides(words, at)], Role.SEGMENTATION)
+        self.propose_one(filter(survey.glossed, self.unknown_words()), Role.GLOSSES)
+        self.propose_one(filter(survey.counts, self.having(None)), Role.COUNT)
+        if len(rest := self.unknown_words()) == 1 and not (
+            survey.alike(words, rest[0]) and self.having(Role.FEATURES)
+        ):
+            self.propose_one(rest, Role.MEANING)
+        return True
+
+    def _complete_forms(self, words: int) -> None:
+        survey = self.survey
+        for at in [at for at in self.having(Role.GLOSSES) if at not in self.chosen]:
+            self.roles[at] = self._gloss_role(at, words)
+        if self.having(Role.FEATURES):
+            self.propose_one([at for at in self.unknown_words() if survey.alike(words, at)], Role.LEMMA)
+        if self.having(Role.LEMMA) and any(survey.heading) and not self._bundled():
+            others = self.having(Role.LEMMA, Role.FEATURES)
+            self.propose(
+                [at for at in self.having(None) if survey.tells_apart(at, words, others)], Role.FEATURES
+            )
+
+    def _gloss_role(self, at: int, words: int) -> Role:
+        """A "gloss" column may gloss morphs, give the features of whole words, or only translate them."""
+        survey, divided = self.survey, self.having(Role.SEGMENTATION)
+        if not divided and survey.divides(words, at):
+            return Role.SEGMENTATION
+        pairs = Counter((has_boundary(a), has_boundary(b)) for a, b in survey.pairs([*divided, words][0], at))
+        matching = pairs[True, True] >= max(pairs[True, False], pairs[False, True])
+        if divided and (matching or self.names[at].casefold() == "glosses"):
+            return Role.GLOSSES
+        if matching and pairs[True, True] and survey.share(at, lambda v: has_boundary(v) and v != v.lower()):
+            return Role.GLOSSES
+        if survey.glossed(at) or survey.tagged(at):
+            whole = Role.WORD_GLOSS if survey.glossed(at) else Role.FEATURES
+            return Role.IGNORE if self.having(Role.FEATURES) else whole
+        return Role.IGNORE if self.having(Role.MEANING) else Role.MEANING
+
+    def _complete_paradigms(self, shape: Shape) -> None:
+        survey, unknown = self.survey, self.unknown_words()
+        labelled = [at for at in unknown if is_label(survey.heading[at]) and (at or shape is Shape.LEXEMES)]
+        if not labelled or shape is Shape.COLUMNS:
+            labelled = [at for at in unknown if at or shape is Shape.LEXEMES]
+        side = [at for at in self.having(None) if labelled and at < labelled[0]]
+        self.propose(labelled, Role.WORD)
+        if shape is Shape.LEXEMES:
+            self._find_lemmas(side, labelled)
         else:
-            roles[at] = Role.IGNORE if Role.MEANING in roles or glossed >= 0.3 else Role.MEANING
+            self.propose(side, Role.FEATURES)
+        # A column under an unknown label holds forms if it stands beside them and resembles them.
+        anchors = [*self.having(Role.HEADWORD, Role.LEMMA), *labelled][:4]
+        for at in self.unknown_words():
+            beside = (labelled and labelled[0] < at < labelled[-1]) or (at and self.roles[at - 1] in WORDS)
+            if beside and (shape is not Shape.LEXEMES or any(survey.alike(other, at) for other in anchors)):
+                self.propose([at], Role.WORD)
+
+    def _find_lemmas(self, side: list[int], labelled: list[int]) -> None:
+        """A citation form is a word too, but a stem such as `kon-` is not."""
+        survey = self.survey
+        if not self.having(Role.LEMMA, Role.HEADWORD):
+            cited = [at for at in self.having(Role.WORD) if at not in labelled]
+            cited += [at for at in side if any(survey.alike(at, other) for other in labelled[:4])]
+            stems = cited and survey.share(cited[0], lambda value: "-" in (value[0], value[-1])) > 0.5
+            self.propose(cited[:1], Role.LEMMA if stems else Role.HEADWORD)
+        # The gender of a noun is no feature of its forms.
+        self.propose([at for at in self.having(Role.FEATURES) if not survey.tagged(at)], Role.IGNORE)
+        meanings = self.having(Role.GLOSSES) + [at for at in side if at in self.unknown_words()]
+        self.propose(self.having(Role.GLOSSES, Role.NOTE), Role.IGNORE)
+        self.propose_one(meanings, Role.MEANING)

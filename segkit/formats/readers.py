@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from segkit import limits
 from segkit.errors import SegkitError
-from segkit.formats import elan, flextext, headings, lift, morfessor, sheets, tables, text, toolbox
+from segkit.formats import (
+    elan,
+    flextext,
+    headings,
+    lift,
+    morfessor,
+    morphagram,
+    sheets,
+    tables,
+    text,
+    toolbox,
+)
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import PROPOSED, Reading, ReadOptions
 from segkit.sources import Dataset
@@ -26,6 +37,8 @@ READERS = {
     "toolbox": Reader("Toolbox texts or lexicon", toolbox.read),
     "elan": Reader("ELAN annotations", elan.read),
     "morfessor": Reader("A Morfessor list or annotations", morfessor.read),
+    "unimorph": Reader("UniMorph segmentations", unimorph.read),
+    "morphagram": Reader("A MorphAGram list of affixes", morphagram.read),
 }
 _XML_ROOTS = {"document": "flextext", "lift": "lift", "ANNOTATION_DOCUMENT": "elan"}
 _FOREIGN = {
@@ -85,14 +98,18 @@ def _unpacked(data: bytes, reading: Reading) -> tuple[bytes, str | None]:
 
 def _text_format(data: bytes, reading: Reading) -> str:
     start = data[:4000].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
-    root = re.match(r"(?:<\?.*?\?>|<!.*?>|\s)*+<([\w:]+)[\s>]", start, re.DOTALL)
-    if root and root[1] in _XML_ROOTS:
-        return _XML_ROOTS[root[1]]
+    root = re.match(r"(?:<\?.*?\?>|<!.*?>|\s)*+<([\w:]+)[\s>]|.*?<!DOCTYPE (\w+)", start, re.DOTALL)
+    if root and (found := _XML_ROOTS.get(root[1] or root[2])):
+        return found
     if start.lower().startswith(("<?xml", "<!doctype", "<html")):
         raise reading.fault("it is XML or a web page, and not a FLEx text, a LIFT lexicon or an ELAN file.")
     if reading.name.lower().endswith((".xlsx", ".ods", ".flextext", ".lift", ".eaf")):
         raise reading.fault("it is damaged, or not the kind of file that its name says.")
+    if reading.name.lower().endswith(".segmentations"):
+        return "unimorph"
     lines = sheets.sample(decode(data, Reading(reading.name, reading.options)))
+    if lines and lines[0].strip() in morphagram.SECTIONS:
+        return "morphagram"
     sizes = [len(line.split()) for line in lines]
     sure, proposal = True, "table"
     if sum(bool(re.match(r"\\\w+(\s|$)", line)) for line in lines[:50]) >= max(1, len(lines[:50]) / 5):

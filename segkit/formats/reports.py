@@ -12,7 +12,8 @@ from segkit.leipzig import lines
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{title}</title>
 <style>
 body {{ font: 12pt "Charis SIL", "Noto Serif", Cambria, serif; margin: 1.2em; color: #111; background: #fff }}
@@ -22,7 +23,8 @@ th {{ border-bottom: 1px solid }}
 button {{ float: right; font: 10pt sans-serif; padding: 4pt 10pt }}
 @media print {{ button {{ display: none }} }}
 </style>
-<button onclick="getSelection().selectAllChildren(document.querySelector('main')); document.execCommand('copy')">Copy for Word</button>
+<button onclick="getSelection().selectAllChildren(document.querySelector('main'));
+  document.execCommand('copy')">Copy for Word</button>
 <main>
 {body}
 </main>

@@ -20,7 +20,7 @@ from segkit.formats.options import Reading
 
 Row = tuple[str, ...]
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-MAX_CELLS = 20_000_000
+MAX_CELLS, MAX_COLUMNS = 20_000_000, 2000
 DELIMITERS = {
     "\t": "Tabs",
     ",": "Commas",
@@ -108,30 +108,26 @@ def _workbook(data: bytes, reading: Reading) -> Sheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
             if sheet.end:
                 _check_size(sheet.end[0] + 1, sheet.end[1] + 1, reading)
-                top = [[str(cell) for cell in row] for row in sheet.to_python(nrows=30)]
+                first = [[str(cell) for cell in row] for row in sheet.to_python(nrows=30)]
                 visible = about.visible == SheetVisibleEnum.Visible
-                sheets[about.name], promise[about.name] = sheet, visible * headings.promise(about.name, top)
+                sheets[about.name], promise[about.name] = sheet, visible * headings.promise(about.name, first)
         if not sheets:
             raise reading.fault("the workbook is empty.")
         sheet = sheets[_pick(reading, promise)]
-        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         merged = sheet.merged_cell_ranges if merges else []
-    faults = {}
-    rows = []
-    for r, row in enumerate(values):
-        rows.append([cell if isinstance(cell, str) else _text(cell) for cell in row])
-        for c, cell in enumerate(row):
-            if not isinstance(cell, str | float | int):
-                faults[r, c] = "an error" if isinstance(cell, CellError) else "a date or time"
-    for (top_row, left), (bottom, right) in merged:
+    rows = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in values]
+    faults = {
+        (r, c): "an error" if isinstance(cell, CellError) else "a date or time"
+        for r, row in enumerate(values)
+        for c, cell in enumerate(row)
+        if not isinstance(cell, (str, float, int))
+    }
+    for (top, left), (bottom, right) in merged:
         # A merged cell counts in every place that it covers, unless it is a title with the row to itself.
-        if (
-            top_row < len(rows)
-            and left < len(rows[0])
-            and (bottom > top_row or sum(map(bool, rows[top_row])) > 1)
-        ):
-            for covered in rows[top_row : bottom + 1]:
-                covered[left : right + 1] = [rows[top_row][left]] * len(covered[left : right + 1])
+        if top < len(rows) and left < len(rows[0]) and (bottom > top or sum(map(bool, rows[top])) > 1):
+            for covered in rows[top : bottom + 1]:
+                covered[left : right + 1] = [rows[top][left]] * len(covered[left : right + 1])
     return Sheet(list(map(tuple, rows)), sheet.name, faults)
 
 
@@ -146,9 +142,10 @@ def _text(cell: Any) -> str:
 
 
 def _check_size(height: int, width: int, reading: Reading) -> None:
-    if height * width > MAX_CELLS or width > 2000:
+    if height * width > MAX_CELLS or width > MAX_COLUMNS:
         raise reading.fault(
-            f"{height:,} rows by {width:,} columns is more than the limit of {MAX_CELLS:,} cells or 2,000 columns."
+            f"it has {height:,} rows and {width:,} columns. "
+            f"The limits are {MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns."
         )
 
 
@@ -161,10 +158,11 @@ def delimiter_of(lines: Sequence[str], name: str) -> str:
     """What separates the columns: the character that most evenly divides the lines."""
     if lines and (told := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
         return told[1]
-    tabbed = sum("\t" in line.strip() for line in lines)
-    if tabbed and (
-        2 * tabbed >= len(lines) or name.lower().endswith(".tsv") or headings.role(lines[0].split("\t")[0])
-    ):
+    named = [d for d in "\t,;|" if lines and sum(bool(headings.role(c)) for c in lines[0].split(d)) > 1]
+    if len(named) == 1:
+        return named[0]
+    tabbed = sum("\t" in line for line in lines)
+    if tabbed and (2 * tabbed >= len(lines) or name.lower().endswith(".tsv")):
         return "\t"
 
     def evenness(delimiter: str) -> float:
@@ -180,18 +178,11 @@ def delimiter_of(lines: Sequence[str], name: str) -> str:
             and not any("," in parts[0] for parts in spaced)
         ):
             return " "
-    named = [d for d in ",;|" if lines and sum(bool(headings.role(c)) for c in lines[0].split(d)) > 1]
     best = max(named or ",;|", key=evenness)
-    is_csv = name.lower().endswith(".csv")
-    return (
-        best
-        if named or evenness(best) >= (0.3 if is_csv else 0.8)
-        else ","
-        if is_csv
-        else "\t"
-        if tabbed
-        else ""
-    )
+    if name.lower().endswith(".csv"):
+        return best if named or evenness(best) >= 0.3 else ","
+    even = named or (evenness(best) >= 0.8 and not name.lower().endswith(".tsv"))
+    return best if even else "\t" if tabbed else ""
 
 
 def _delimited(text: str, reading: Reading) -> Sheet:
@@ -213,7 +204,7 @@ def _delimited(text: str, reading: Reading) -> Sheet:
                 rows.append(tuple(row))
         except csv.Error:
             raise reading.fault(
-                f"row {len(rows) + 1} has a quotation mark that is not closed, or a cell that is far too long."
+                f"row {len(rows) + 1} has an unclosed quotation mark, or a cell that is far too long."
             ) from None
     sheet = Sheet(rows)
     _check_size(len(rows), sheet.width, reading)

@@ -205,7 +205,7 @@ def sheets(shown: Shown, plain: bool = False) -> list[tuple[str, Rows]]:
     return found
 
 
-def _one_table(shown: Shown, plain: bool) -> Rows:
+def one_table(shown: Shown, plain: bool) -> Rows:
     """A text file holds one table, so work that needs several is given a row for each form."""
     sources = own_tables(shown.work)
     if len(sources) == 1 and not shown.outside(sources):
@@ -214,7 +214,7 @@ def _one_table(shown: Shown, plain: bool) -> Rows:
 
 
 def write_tsv(shown: Shown) -> bytes:
-    return _tsv(_one_table(shown, plain=True))
+    return _tsv(one_table(shown, plain=True))
 
 
 def _tsv(rows: Iterable[Sequence[str]]) -> bytes:
@@ -223,7 +223,7 @@ def _tsv(rows: Iterable[Sequence[str]]) -> bytes:
 
 
 def write_csv(shown: Shown) -> bytes:
-    return "\ufeff".encode() + csv_bytes(_one_table(shown, plain=False))  # Excel needs the mark to see UTF-8.
+    return "\ufeff".encode() + csv_bytes(one_table(shown, plain=False))  # Excel needs the mark to see UTF-8.
 
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
@@ -241,7 +241,7 @@ def write_xlsx(shown: Shown) -> bytes:
 
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        looks = {
+        looks: dict[str, dict[str, object]] = {
             "plain": {},
             "heading": {"bold": True, "bottom": 1},
             Status.APPROVED: {"font_color": "#1f6f4b"},

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import regex
 
@@ -50,7 +51,7 @@ Token = tuple[str, Analysis | None]  # As typed, perhaps with punctuation.
 
 def add_sentence(collector: Collector, sentence: Sentence, tokens: Sequence[Token], line: int) -> None:
     words = [
-        (typed, Entry(nfc(typed), decision=analysis and imported([analysis])))
+        (typed, Entry(nfc(typed), decision=imported([analysis]) if analysis else None))
         for token, analysis in tokens
         if (typed := bare(token))
     ]
@@ -86,7 +87,12 @@ def _pieces(morphs: Sequence[tuple[str, str]]) -> Iterator[Piece]:
     for (form, gloss), kind in zip(morphs, kinds, strict=True):
         gloss = "" if "***" in gloss else gloss.strip("-=")  # Toolbox's mark for a failed look-up.
         mark = "=" if kind is Kind.CLITIC else "-"
-        yield Piece(bare(form) or form.strip("-="), gloss, kind or (Kind.STEM if any(kinds) else None), mark)
+        yield Piece(
+            bare(form.strip("-=")) or form.strip("-="),
+            gloss,
+            kind or (Kind.STEM if any(kinds) else None),
+            mark,
+        )
 
 
 def pair(tokens: Sequence[str], forms: Sequence[str], glosses: Sequence[str]) -> list[Token] | None:
@@ -130,7 +136,7 @@ def _share_out(
     if len(groups) not in best or best[len(groups)][0] > 3 + 0.5 * sum(map(len, words)):
         return None
     ends = best[len(groups)][1]
-    return [[morph for group in groups[a:b] for morph in group] for a, b in zip(ends, ends[1:], strict=False)]
+    return [[morph for group in groups[a:b] for morph in group] for a, b in pairwise(ends)]
 
 
 def glossed(

@@ -120,14 +120,14 @@ def _add_lexeme(collector: Collector, record: Record) -> None:
     elif known and _OPEN_CLASS.match(word_class) and leipzig.is_lexical(meaning):
         # `-tenuk`, a verb that needs a prefix, would mislead the models as a suffix.
         collector.add_affixes([Affix(known.form, Kind.STEM, meaning)])
-        outcome = "entries are bound stems"
+        outcome = "entries read as bound stems"
     elif known:
         collector.add_affixes([known])
-        outcome = "entries are affixes or clitics"
+        outcome = "entries read as affixes or clitics"
     else:
         entry = Entry(nfc(head.value), word_class=word_class, meaning=meaning)
         added = collector.add(entry, head.value, head.line, head.line)
-        outcome = "entries are words" if added else "entries left out"
+        outcome = "entries read as words" if added else "entries left out"
     collector.account[outcome] += 1
 
 
@@ -170,7 +170,7 @@ def _tokens(collector: Collector, group: Record) -> list[text.Token]:
 
 
 def _columns(upper: str, lower: str) -> list[list[int]] | None:
-    """Which items of `lower` stand under each item of `upper`. Toolbox counts in bytes, editors in letters."""
+    """The items of `lower` under each item of `upper`. Toolbox counts in bytes, and editors in letters."""
     for width in (lambda part: len(part.encode()), len) if len(upper) + len(lower) < 2000 else ():
         above, below = (
             [width(line[: item.start()]) for item in _ITEM.finditer(line)] for line in (upper, lower)

@@ -1,10 +1,33 @@
-"""UniMorph's `.segmentations` files. They are read as tables."""
+"""UniMorph's `.segmentations` files. Its files of three columns are read as any other table."""
+
+from msgspec.structs import replace
 
 from segkit import leipzig
 from segkit.analysis import Analysis, Kind
 from segkit.entries import Entry, Status
 from segkit.features import atoms
+from segkit.formats import sheets
+from segkit.formats.collect import Collector
+from segkit.formats.options import Reading, Shape
+from segkit.formats.proposal import Plan
+from segkit.formats.tables import Words
 from segkit.formats.work import Shown
+from segkit.sources import Dataset, Role
+
+
+def read(data: bytes, reading: Reading) -> Dataset:
+    reading.options = replace(reading.options, delimiter="\t")
+    sheet = sheets.load(data, reading)
+    roles = [
+        Role.LEMMA,
+        Role.WORD,
+        Role.FEATURES,
+        Role.SEGMENTATION,
+        Role.STATUS,
+        *[Role.IGNORE] * sheet.width,
+    ]
+    plan = Plan(None, 0, Shape.FORMS, list(roles[: sheet.width]), roles[: sheet.width])
+    return Words(sheet, plan, Collector(reading, "unimorph")).dataset()
 
 
 def fits(word: str) -> bool:

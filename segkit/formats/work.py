@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Result, Status
@@ -51,7 +52,7 @@ class Shown:
 
     @property
     def languages(self) -> tuple[str, str]:
-        """The codes of the words' writing system (`und`, undetermined, for want of one) and of the glosses'."""
+        """The writing systems of the words and of the glosses. `und` stands for undetermined."""
         words = self.options.writing_system or self.work.writing_system or "und"
         codes = words, self.options.gloss_language or self.work.gloss_language
         for code in codes:
@@ -93,3 +94,31 @@ def sentences(source: Source) -> Iterator[tuple[Sentence, list[Occurrence | str]
             items += [*before.split(), word] if found else [word]
             rest = after if found else rest
         yield sentence, [*items, *(part for part in rest.split() if not any(map(str.isalpha, part)))]
+
+
+def excerpt(shown: Shown, size: int = 40) -> Work:
+    """The first few included words with their rows or sentences, from which a preview is quickly made."""
+    sources = []
+    for source in shown.work.sources:
+        rows: dict[int, None] = {}
+        for occurrence in source.occurrences:
+            if len(rows) < size and shown.includes(shown.result(occurrence)):
+                rows[occurrence.row] = None
+        if source.layout and rows:
+            rows |= dict.fromkeys(at for at in source.layout.heading_rows if at < max(rows))
+        places = {row: place for place, row in enumerate(sorted(rows))}
+        layout = source.layout and replace(
+            source.layout, heading_rows=tuple(places[at] for at in source.layout.heading_rows if at in places)
+        )
+        part = replace(
+            source,
+            occurrences=tuple(replace(o, row=places[o.row]) for o in source.occurrences if o.row in places),
+            rows=tuple(source.rows[at] for at in places if source.rows),
+            sentences=tuple(source.sentences[at] for at in places if source.sentences),
+            problems=(),
+            layout=layout,
+        )
+        sources.append(part)
+    keys = dict.fromkeys(occurrence.entry for source in sources for occurrence in source.occurrences)
+    results = [shown.by_id[key] for key in keys if key in shown.by_id]
+    return replace(shown.work, results=results + shown.outside(shown.work.sources)[:size], sources=sources)
