@@ -18,6 +18,7 @@ from segkit.formats import (
     tables,
     text,
     toolbox,
+    unimorph,
 )
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import PROPOSED, Reading, ReadOptions
