@@ -5,6 +5,7 @@ from segkit.ui import shell
 from segkit.ui.compare import controls, results
 
 workspace = shell.require("Here you find out which model suits your language best.")
+controls.confirm_gold_file(workspace)
 comparison = comparing.latest(workspace)
 controls.draw(workspace, comparison)
 if comparison:

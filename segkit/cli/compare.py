@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from segkit import formats, models
+from segkit import models
 from segkit.cli.reading import read_and_report, reading_options
 from segkit.errors import SegkitError
 from segkit.evaluation import curves, gold, reports
 from segkit.evaluation.comparison import Comparison, Contest
 from segkit.evaluation.contenders import Contender, usual
 from segkit.formats import ReadOptions
+from segkit.graphemes import nfc
 from segkit.knowledge import Knowledge
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -63,7 +64,7 @@ def _contender(written: str) -> Contender:
     metavar="N",
     help="Add learning curves, of N samples a size.",
 )
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option("--letters", default="", help="Letters of several characters, never cut: 'ts aa ng'.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help=", ".join(_WRITERS))
 @reading_options
@@ -81,9 +82,12 @@ def compare(
     """Score the models against the segmentations in FILE, or else show how far they agree."""
     contenders = [replace(c, corrections=not no_corrections) for c in [*map(_contender, names)] or usual()]
     dataset = read_and_report(file, options)
-    entries, knowledge = dataset.entries, Knowledge(tuple(letters.replace(",", " ").split()), dataset.affixes)
+    entries, knowledge = (
+        dataset.entries,
+        Knowledge(tuple(nfc(letters).replace(",", " ").split()), dataset.affixes),
+    )
     if gold_file:
-        references = read_and_report(gold_file, formats.ReadOptions()).entries
+        references = read_and_report(gold_file, ReadOptions()).entries
         against = gold.referenced(entries, references, f"the file {gold_file.name}")
     else:
         against = next(iter(gold.available(entries).values()), gold.NO_GOLD)
@@ -112,5 +116,7 @@ def _check(output: Path, inputs: list[Path]) -> None:
         raise SegkitError(
             f"Scores cannot be written to {output.name}. End it in one of {', '.join(_WRITERS)}."
         )
+    if not output.parent.is_dir():
+        raise SegkitError(f"There is no folder “{output.parent}”.")
     if output.exists() and any(map(output.samefile, inputs)):
         raise SegkitError(f"The scores would replace your words in {output.name}. Choose another name.")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from segkit import models
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Suggestion
+from segkit.errors import SegkitError
 from segkit.models.base import Model
 from segkit.progress import Monitor
 
@@ -33,6 +34,10 @@ class Contender(Struct, frozen=True, omit_defaults=True):
     corrections: bool = True
 
     def create(self, seed: int = 0) -> Model:
+        if "seed" in self.settings:
+            raise SegkitError(
+                "The seed is the same for all models of a comparison, and is no setting of one."
+            )
         return (Uncut if self.model == Uncut.name else models.model_class(self.model))(seed, **self.settings)
 
     def normalised(self) -> "Contender":

@@ -48,7 +48,7 @@ def draw(counts: Sequence[float], size: int, seed: int) -> list[int]:
 
     weights = np.array(counts, dtype=float)
     return sorted(
-        np.random.RandomState(seed).choice(len(counts), size, False, weights / weights.sum()).tolist()
+        np.random.RandomState(seed % 2**32).choice(len(counts), size, False, weights / weights.sum()).tolist()
     )
 
 

@@ -124,6 +124,7 @@ def test_the_command_without_gold_and_with_a_gold_file(toys, files, tmp_path):
     [
         (["gold.tsv", "--models", "miaseg", "nonesuch"], "There is no model “nonesuch”"),
         (["gold.tsv", "--models", "morfessor:weight=2"], "has no setting “weight”"),
+        (["gold.tsv", "--models", "morfessor:seed=2"], "same for all models"),
         (["gold.tsv", "--models", "morfessor:2"], "NAME:KEY=VALUE"),
         (["gold.tsv", "--models", "miaseg", "--gold", "words.txt"], "no segmentations to score against"),
         (["words.txt", "--models", "miaseg", "-o", "scores.csv"], "There can be no scores"),

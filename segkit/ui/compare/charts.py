@@ -16,7 +16,7 @@ from segkit.evaluation.uncertainty import LEVEL
 Row = dict[str, object]
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 
-_COLOURS = {
+COLOURS = {
     "auto": "#1f9e89",
     "miaseg": "#e69f00",
     "aligner": "#3b7dd8",
@@ -27,13 +27,13 @@ _COLOURS = {
 }
 _VARIANT_COLOURS = ("#8c6bd1", "#8fae2b", "#a9714b", "#e0455f", "#d9c93c", "#5d7f8f")
 _GREY = "#858b8d"  # Readable on the light and on the dark background.
-_PANEL, _ROW = 185, 25
+_PANEL, _ROW = 170, 25
 _PERCENT = alt.Scale(domain=[0, 100])
 
 
 def colours(comparison: Comparison) -> dict[str, str]:
     """A model has its colour in every chart and every project. Variants take theirs in turn."""
-    spare, unused = cycle(_VARIANT_COLOURS), dict(_COLOURS)
+    spare, unused = cycle(_VARIANT_COLOURS), dict(COLOURS)
     return {s.title: unused.pop(s.contender.model, "") or next(spare) for s in comparison.standings}
 
 
@@ -54,7 +54,7 @@ def scores(comparison: Comparison, metrics: Sequence[str]) -> Chart:
     )
     # Room to the right of 100 for the figures, which so stand in a column.
     axis = alt.Axis(values=[0, 50, 100], title=None)
-    x = alt.X("Score:Q", scale=alt.Scale(domain=[0, 128], nice=False), axis=axis)
+    x = alt.X("Score:Q", scale=alt.Scale(domain=[0, 124], nice=False), axis=axis)
     layers = (
         base.mark_bar().encode(x=x, color=_colour(comparison)),
         base.mark_rule(strokeWidth=1.5).encode(x="Low:Q", x2="High:Q"),
@@ -249,7 +249,7 @@ def _panels(layers: Sequence[alt.Chart], rows: list[Row], field: str, order: Seq
         title=None, labelFontSize=13, labelFontWeight=600, labelAnchor="start", labelPadding=4
     )
     layered = alt.layer(*layers, data=alt.Data(values=rows)).properties(width=_PANEL)
-    return layered.facet(column=alt.Column(f"{field}:N", sort=list(order), header=header), spacing=26)
+    return layered.facet(column=alt.Column(f"{field}:N", sort=list(order), header=header), spacing=48)
 
 
 def _titled(chart: Any, title: str, comparison: Comparison, letters: int = 150) -> Chart:
@@ -257,5 +257,7 @@ def _titled(chart: Any, title: str, comparison: Comparison, letters: int = 150) 
     heading = alt.Title(
         title, subtitle=lines, subtitleColor=_GREY, subtitleFontSize=11, fontSize=14, offset=8
     )
-    titled: Chart = chart.properties(title=heading)
+    titled: Chart = chart.properties(
+        title=heading, padding=dict.fromkeys(("top", "right", "bottom", "left"), 6)
+    )
     return titled

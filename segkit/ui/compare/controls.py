@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from segkit import formats, models
+from segkit import models
 from segkit.entries import How
 from segkit.errors import SegkitError
 from segkit.evaluation.comparison import Comparison
@@ -25,7 +25,8 @@ def draw(workspace: Workspace, comparison: Comparison | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Compare", width="stretch")
         for label, icon, part in (("Right answers", "fact_check", _gold), ("Variants", "add", _variants)):
-            panel = st.popover(label, icon=f":material/{icon}:", on_change="rerun", disabled=busy)
+            key = f"{label} {st.session_state.get('gold files', 0)}"  # An upload closes its panel.
+            panel = st.popover(label, icon=f":material/{icon}:", key=key, on_change="rerun", disabled=busy)
             if panel.open:
                 with panel, st.container(width=460):
                     try:
@@ -100,18 +101,37 @@ def _gold(workspace: Workspace) -> None:
             st.rerun()
     _review_button(workspace, "in panel")
     file = st.file_uploader(
-        "A gold file: a table with the columns word and segmentation",
-        key=f"gold {comparing.choices(workspace).uploaded_at}",
+        "Or upload a gold file, with a column of words and one of segmentations",
+        key=f"gold upload {st.session_state.get('gold files', 0)}",
         max_upload_size=MAX_FILE_BYTES // 2**20,
     )
-    st.caption(md("Write ev-ler-de, with a comma and a space between alternatives. No model learns from it."))
+    st.caption("Write ev-ler-de, with a comma and a space between alternatives. No model learns from it.")
     if file:
-        dataset = formats.read_bytes(file.getvalue(), file.name)
-        importer.account(dataset.source)
-        answered = counted(sum(bool(entry.approved) for entry in dataset.entries), "segmented word")
-        if st.button(f"Score against its {answered}", type="primary"):
-            comparing.use_gold_file(workspace, file.name, dataset.entries)
+        st.session_state["gold file"] = (file.name, file.getvalue())
+        st.session_state["gold files"] = st.session_state.get("gold files", 0) + 1
+        st.rerun()
+
+
+def confirm_gold_file(workspace: Workspace) -> None:
+    """While an uploaded gold file waits, its preview takes the place of the page."""
+    if "gold file" not in st.session_state:
+        return
+    name, data = st.session_state["gold file"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(md(f"Right answers from {name}"), width="stretch")
+        st.button("Cancel", on_click=st.session_state.pop, args=("gold file", None))
+        action = st.container(width="content")
+    advice = st.container()
+    if dataset := importer.preview(name, data, f"gold preview {st.session_state['gold files']}"):
+        answered = sum(bool(entry.approved) for entry in dataset.entries)
+        if not answered:
+            with advice:
+                notice("No approved segmentations were found. Say below which column has them.", "warning")
+        elif action.button(f"Score against {counted(answered, 'word')}", type="primary"):
+            comparing.use_gold_file(workspace, name, dataset.entries)
+            del st.session_state["gold file"]
             st.rerun()
+    st.stop()
 
 
 def _variants(workspace: Workspace) -> None:

@@ -1,7 +1,7 @@
 """The words that the models cut differently, side by side."""
 
-from collections import Counter
 from collections.abc import Iterable
+from statistics import multimode
 
 import pandas as pd
 import streamlit as st
@@ -44,7 +44,7 @@ def draw(workspace: Workspace, comparison: Comparison) -> None:
     if bar.button(label, icon=":material/edit_note:", disabled=not ids):
         shell.open_in_review(ids, "Words on which the models differ")
     marks = ["Red differs from the right answer."] * any(word.gold for word, _ in shown)
-    marks += ["Amber differs from the commonest answer."] * any(not word.gold for word, _ in shown)
+    marks += ["Amber is not the majority's answer."] * any(not word.gold for word, _ in shown)
     cut_short = f"These are the {_SHOWN} most disputed. " * (len(lines) > _SHOWN)
     bar.caption(f"{cut_short}{' '.join(marks)} Tick words to open just those.")
 
@@ -60,7 +60,8 @@ def _disputed(answers: Answers) -> list[Line]:
 
 def _marked(line: Line) -> list[str]:
     word, found = line
-    accepted = word.gold or [cuts for cuts, _ in Counter(found.values()).most_common(1)]
+    commonest = multimode(found.values())
+    accepted = word.gold or (commonest if len(commonest) == 1 else [])  # In a tie, nobody has the vote.
     return [title for title, cuts in found.items() if cuts not in accepted]
 
 
@@ -78,5 +79,7 @@ def _table(lines: list[Line], key: str) -> list[int]:
     cells = cells.loc[:, (cells != "").any()]
     tints = pd.DataFrame(dict.fromkeys(_marked(line), _WRONG if line[0].gold else _ODD) for line in lines)
     styled = cells.style.apply(lambda _: tints.reindex_like(cells).fillna(""), axis=None)
-    event = st.dataframe(styled, hide_index=True, height=400, key=key, on_select="rerun")
+    event = st.container(key="disputed").dataframe(
+        styled, hide_index=True, height=400, key=key, on_select="rerun"
+    )
     return list(event["selection"]["rows"])
