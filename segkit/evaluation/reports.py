@@ -99,12 +99,12 @@ def latex(comparison: Comparison) -> str:
         f"Segmentation scores in percent, with {LEVEL:.0%} intervals, and under each model what it saw.",
         *(basis(comparison), *comparison.warnings, *comparison.notes, f"Made with {provenance(comparison)}."),
     ]
-    heads = [METRICS[name].rpartition(" ") for name in HEADLINE]
+    heads = [METRICS[name].partition(" ") for name in HEADLINE]
     lines = [
         r"% Needs \usepackage{booktabs}.",
         *(f"% {standing.contender.model} {settings(standing)}" for standing in finished),
         r"\begin{table}",
-        r"  \centering\small",
+        r"  \centering\small\setlength{\tabcolsep}{4pt}",
         rf"  \begin{{tabular}}{{l{'c' * len(HEADLINE)}}}",
         r"    \toprule",
         line(["", *(first for first, _, _ in heads)]),

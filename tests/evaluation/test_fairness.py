@@ -51,7 +51,7 @@ def test_a_reference_is_never_learned_from():
 
 
 def test_an_answer_does_not_leak_through_the_affix_that_approving_it_made_known():
-    entries = [approved("talo-xy", how=How.BULK), *CUT]
+    entries = [approved("talo-xy"), *CUT]
     assert accuracies(entries, knowledge=Knowledge(affixes=(Affix.read("-xy"),))) == [0, 0]
 
 
