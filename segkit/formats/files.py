@@ -57,7 +57,8 @@ def decode(data: bytes, reading: Reading) -> str:
             ) from None
     if len(_NOT_XML.findall(text[:4000])) > 2 + len(text[:4000]) // 25:
         raise reading.fault("it is not text, or its encoding is unmarked UTF-16. Save it as UTF-8 or xlsx.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"(?m)^```\w*$", "", text) if text.startswith("```") else text  # As pasted from a chat.
 
 
 def parse_xml(data: bytes, reading: Reading) -> Element:
@@ -65,7 +66,7 @@ def parse_xml(data: bytes, reading: Reading) -> Element:
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
-        raise reading.fault(f"its XML is damaged: {error.msg}.") from None
+        raise reading.fault(f"its XML is damaged: {' '.join(error.msg.split())}.") from None
     if next(root.iter(etree.Entity), None) is not None:
         raise reading.fault("it uses XML entities of its own, which segkit does not expand.")
     return root

@@ -37,7 +37,7 @@ class Headings:
 
         def is_heading(row: Row) -> bool:
             own = [row[at] for at in columns]
-            return own == first or (
+            return (own == first and (grids or row == self.rows[self.lowest[0]])) or (
                 grids and sum(map(bool, own)) > 1 and all(map(is_label, filter(None, own)))
             )
 
@@ -81,7 +81,10 @@ class Headings:
 
     def _take_names(self, top: int, header: int) -> None:
         """A grid's corner and title give its lemma, or features of all its forms."""
-        corners = (cell for row in self.rows[top : header + 1] for cell in row[: self.columns[0]] if cell)
+        sides = [*range(self.columns[0]), *self.plan.columns(Role.FEATURES)]
+        corners = (
+            cell for row in self.rows[top : header + 1] for cell in map(row.__getitem__, sides) if cell
+        )
         names = [
             next((cell for cell in corners if not headings.role(cell) and not re.search(r"[/\\]", cell)), "")
         ]

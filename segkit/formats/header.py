@@ -48,7 +48,7 @@ def find(sheet: Sheet, reading: Reading) -> tuple[int | None, int]:
 def _is_title(row: Row, set_off: bool, usual: int) -> bool:
     """`set_off` is whether an empty row follows, and `usual` how many cells the rows tend to fill."""
     texts = [cell for cell in row if cell]
-    if usual > 1 and (texts[0].startswith(("#", "```", "sep=")) or texts[0].endswith(":")):
+    if usual > 1 and (texts[0].startswith(("#", "sep=")) or texts[0].endswith(":")):
         return True
     return len(texts) == 1 and " " in texts[0] and (set_off or usual > 1)
 
@@ -78,9 +78,10 @@ def _score(row: Row, below: Sequence[Row], first: bool) -> int:
 def _differs_from_body(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     """Whether a row of unknown words is unlike those below it, and whether that is certain."""
     columns = [(cell, values) for at, cell in enumerate(row) if (values := [r[at] for r in below if r[at]])]
+    columns = [(cell, values) for cell, values in columns if cell or 2 * len(values) > len(below)]
     capitals = all(cell[0].isupper() for cell in row if cell)
     for kind in (is_number, is_tag):
-        if tops := [cell for cell, values in columns if share(kind, values) >= 0.9]:
+        if tops := [cell for cell, values in columns if share(kind, values) >= 0.65]:
             if any(map(kind, tops)) or (not any(tops) and row[0] and len(columns) <= 3):
                 return False, True
             return capitals or len(columns) != 3 or not row[0], capitals or len(columns) >= 3

@@ -17,32 +17,39 @@ _STATUS_LINE = "# segkit status: "  # Morfessor skips comments, so one can mark 
 _COUNTED = re.compile(r"(\d+) +([^\t]+)")
 
 
-def _annotation(line: str) -> tuple[str, list[list[str]]] | None:
+def _annotation(line: str) -> tuple[str, list[list[str]]]:
     word, *rest = line.split(None, 1)
-    analyses = [part.split() for part in "".join(rest).split(", ")]
-    return (word, analyses) if "".join(analyses[0]) == word else None
+    return word, [part.split() for part in "".join(rest).split(", ")]
+
+
+def _spells(line: str) -> bool:
+    word, analyses = _annotation(line)
+    return "".join(analyses[0]) == word
 
 
 def recognises(lines: Sequence[str]) -> bool:
     lines = [line.strip() for line in lines if not line.startswith("#")]
     counted = [found[2] for line in lines if (found := _COUNTED.fullmatch(line))]
     listed = sum(len(rest.replace(" + ", "").split()) <= 2 and not set(rest) & set(",;") for rest in counted)
-    annotated = sum(bool(_annotation(line)) and ("\t" not in line or " " in line) for line in lines)
+    annotated = sum(_spells(line) and ("\t" not in line or " " in line) for line in lines)
     divided = any("\t" not in line or " " in line for line in lines)
     return bool(lines) and (listed >= 0.6 * len(lines) or (divided and annotated >= 0.6 * len(lines)))
 
 
 def read(data: bytes, reading: Reading) -> Dataset:
     lines = [line.strip() for line in decode(data, reading).removesuffix("\n").split("\n")]
-    is_model = any(" + " in line for line in lines if _COUNTED.fullmatch(line))
+    data_lines = [line for line in lines if line and not line.startswith("#")]
+    is_model = any(" + " in line for line in data_lines if _COUNTED.fullmatch(line))
+    is_annotated = 2 * sum(map(_spells, data_lines)) > len(data_lines)
     rows: list[tuple[str, ...]] = []
     status = ""
     for line in lines:
         if not line or line.startswith("#"):
             status = line.removeprefix(_STATUS_LINE) if line.startswith(_STATUS_LINE) else status
             rows.append(())
-        elif annotation := _annotation(line):
-            rows.append((annotation[0], "", ", ".join(map("-".join, annotation[1])), status))
+        elif is_annotated:
+            word, analyses = _annotation(line)
+            rows.append((word, "", ", ".join(map("-".join, analyses)), status))
         elif (counted := _COUNTED.fullmatch(line)) and is_model:  # Its cuts are a program's guesses.
             morphs = [re.sub("/(PRE|STM|SUF|ZZZ)$", "", morph) for morph in counted[2].split(" + ")]
             rows.append(("".join(morphs), counted[1], "-".join(morphs), Status.SUGGESTED))

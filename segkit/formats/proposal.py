@@ -120,7 +120,8 @@ class _Columns:
         counted = any(survey.counts(at) and len(set(survey.values[at])) > 4 for at in used)
         usual = [Role.WORD] if len(used) == 1 else []
         if len(used) == 3 and not counted:
-            usual = [Role.LEMMA, Role.WORD, Role.FEATURES]
+            backwards = survey.tagged(used[0]) and survey.wordy(used[2]) and survey.alike(*used[1:])
+            usual = [Role.LEMMA, Role.WORD, Role.FEATURES][:: -1 if backwards else 1]
         elif len(used) in (4, 5) and not counted and (survey.tagged(used[2]) or not survey.values[used[2]]):
             usual = [Role.LEMMA, Role.WORD, Role.FEATURES]
             if survey.share(used[3], lambda value: "|" in value) or survey.alike(used[1], used[3]):
@@ -202,7 +203,7 @@ class _Columns:
         """Whether the rows beside the first column of `forms` are lexemes or features."""
         survey = self.survey
         side = [at for at in self.having(None, Role.FEATURES) if at < forms]
-        if self.having(*WORDS, Role.LEMMA) or not side:
+        if self.having(*WORDS, Role.LEMMA) or not (side or survey.stacked):
             return Shape.LEXEMES
         if survey.stacked or self.roles[side[0]] is Role.FEATURES:
             return Shape.GRIDS
@@ -302,9 +303,9 @@ class _Columns:
 
     def _complete_paradigms(self, shape: Shape) -> None:
         survey, unknown = self.survey, self.unknown_words()
-        labelled = [at for at in unknown if is_label(survey.heading[at]) and (at or shape is Shape.LEXEMES)]
-        if not labelled or shape is Shape.COLUMNS:
-            labelled = [at for at in unknown if at or shape is Shape.LEXEMES]
+        if shape is not Shape.LEXEMES and not self.having(Role.FEATURES):  # The first column labels the rows.
+            unknown = [at for at in unknown if at]
+        labelled = [at for at in unknown if is_label(survey.heading[at]) or shape is Shape.COLUMNS] or unknown
         side = [at for at in self.having(None) if labelled and at < labelled[0]]
         self.propose(labelled, Role.WORD)
         if shape is Shape.LEXEMES:
@@ -314,7 +315,9 @@ class _Columns:
         # A column under an unknown label holds forms if it stands beside them and resembles them.
         anchors = [*self.having(Role.HEADWORD, Role.LEMMA), *labelled][:4]
         for at in self.unknown_words():
-            beside = (labelled and labelled[0] < at < labelled[-1]) or (at and self.roles[at - 1] in WORDS)
+            beside = (labelled and labelled[0] < at < labelled[-1]) or {
+                *self.roles[max(0, at - 1) : at + 2]
+            } & {*WORDS}
             if beside and (shape is not Shape.LEXEMES or any(survey.alike(other, at) for other in anchors)):
                 self.propose([at], Role.WORD)
 

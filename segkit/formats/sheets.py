@@ -181,8 +181,7 @@ def delimiter_of(lines: Sequence[str], name: str) -> str:
     best = max(named or ",;|", key=evenness)
     if name.lower().endswith(".csv"):
         return best if named or evenness(best) >= 0.3 else ","
-    even = named or (evenness(best) >= 0.8 and not name.lower().endswith(".tsv"))
-    return best if even else "\t" if tabbed else ""
+    return best if named or evenness(best) >= 0.8 else "\t" if tabbed else ""
 
 
 def _delimited(text: str, reading: Reading) -> Sheet:

@@ -37,7 +37,8 @@ class Survey:
     def __init__(self, rows: Sequence[list[str]], heading: list[str]) -> None:
         self.heading = heading
         spread = [row for row in [*rows[:400], *rows[400 :: max(1, len(rows) // 1000)]] if any(row)]
-        self.rows = [row for row in spread if not (any(heading[2:]) and row[1:] == heading[1:])]
+        labels = [(at, cell) for at, cell in enumerate(heading) if is_label(cell)]
+        self.rows = [row for row in spread if len(labels) < 2 or any(row[at] != cell for at, cell in labels)]
         self.stacked = len(self.rows) < len(spread)  # The headings recur.
         self.values = [[row[at][:200] for row in self.rows if row[at]] for at in range(len(heading))]
 
@@ -66,7 +67,7 @@ class Survey:
     def counts(self, at: int) -> bool:
         """Whether the column holds numbers that do not just number the rows."""
         top = self.values[at][:9]
-        return self.share(at, is_number) >= 0.9 and (len(top) < 4 or top != list("123456789")[: len(top)])
+        return self.share(at, is_number) >= 0.65 and (len(top) < 4 or top != list("123456789")[: len(top)])
 
     def pairs(self, first: int, second: int) -> list[tuple[str, str]]:
         return [(row[first], row[second]) for row in self.rows if row[first] and row[second]]

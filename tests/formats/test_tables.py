@@ -41,6 +41,7 @@ SAVED = {
     "quoted tabs": lambda rows: written(rows, "\t", quoting=csv.QUOTE_ALL),
     "separator line": lambda rows: "sep=;\n" + written(rows, ";"),
     "Windows": lambda rows: written(rows, end="\r\n").encode("utf-8-sig"),
+    "code fence": lambda rows: f"```csv\n{written(rows)}```\n",
     "old Mac": lambda rows: written(rows, end="\r"),
     "UTF-16": lambda rows: written(rows, "\t").encode("utf-16"),
     "decomposed": lambda rows: written(rows).replace("ñ", "n\u0303").replace("ü", "u\u0308"),
@@ -76,6 +77,12 @@ def test_the_samples_read_the_same_however_they_are_saved(sample, way):
 )
 def test_headings_in_any_case_or_language_or_none(heading):
     assert triples(read(FORMS.replace("lemma,word,features", heading))) == EXPECTED
+
+
+@pytest.mark.parametrize("table", [FORMS, LEXEMES, GRIDS, FORMS.partition("\n")[2]])
+def test_columns_from_right_to_left(table):
+    backwards = written(row[::-1] for row in csv.reader(io.StringIO(table)))
+    assert set(read(backwards).entries) == set(read(table).entries)
 
 
 def test_unknown_headings_are_told_by_what_is_below_them():
