@@ -29,7 +29,8 @@ KEY = """async (desk, key) => {
   desk.dispatchEvent(new KeyboardEvent("keydown", {key, code: key}));
   await frame();
   const painted = performance.now() - began;
-  while (desk.querySelector(".saved").textContent.includes("not saved")) await new Promise((r) => setTimeout(r, 2));
+  const saved = desk.querySelector(".saved");
+  while (saved.textContent.includes("not saved")) await new Promise((r) => setTimeout(r, 2));
   return [painted, performance.now() - began];
 }"""
 

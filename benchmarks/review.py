@@ -85,9 +85,8 @@ def simulate(gold: Gold, baseline: str, seed: int, order: How) -> tuple[int, int
 @click.option("--seeds", default=3)
 @click.option("--order", type=click.Choice([How.USEFUL.value, How.RANDOM.value]), default=How.USEFUL.value)
 def main(data: Path, languages: list[str], seeds: int, order: str) -> None:
-    print(
-        "| List | Words | Baseline | Its fixes | Fixes with `auto` | Share | Words looked at |\n|---|--:|---|--:|--:|--:|--:|"
-    )
+    print("| List | Words | Baseline | Its fixes | Fixes with `auto` | Share | Words looked at |")
+    print("|---|--:|---|--:|--:|--:|--:|")
     for language in languages:
         path = data / "featured" / f"{language}.tsv"
         baseline = "miaseg" if path.exists() else "morfessor"

@@ -7,8 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
+
+from segkit import leipzig
+from segkit.project.store import Store
+from segkit.project.workspace import Workspace
 
 CHROMIUM = os.environ.get("SEGKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -21,7 +26,7 @@ FLAGS = [
 ]
 LAPTOP = {"width": 1366, "height": 768}
 # The first fit compiles its kernels.
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=int(os.environ.get("T", 90_000)))
 
 
 class Server:
@@ -97,3 +102,78 @@ def open_sample(page, server, title="Turkish nouns"):
 def select(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()
+
+
+class Desk:
+    """The review desk, as its user sees it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.root = page.locator(".desk")
+        self.rows = page.locator(".desk .row")
+        self.current = page.locator(".desk .row.current")
+        self.saved = page.locator(".desk .saved")
+
+    def open(self, order=None):
+        go(self.page, "Review")
+        expect(self.current).to_be_visible()
+        if order:
+            self._relist(lambda: select(self.page, "Order", order))
+        return self
+
+    def show(self, status):
+        self._relist(lambda: select(self.page, "Status", status))
+
+    def search(self, text):
+        self._relist(lambda: self.page.get_by_role("searchbox", name="Search").fill(text))
+
+    def _relist(self, change):
+        before = self.root.get_attribute("data-listing")
+        change()
+        expect(self.root).not_to_have_attribute("data-listing", before)
+        self.root.focus()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def words(self):
+        return self.rows.evaluate_all("rows => rows.map(row => row.dataset.word)")
+
+    def row(self, word):
+        return self.rows.nth(self.words().index(word))
+
+    def pieces(self, row=None):
+        return (row or self.current).locator(".form").all_text_contents()
+
+    def glosses(self, row=None):
+        return (
+            (row or self.current)
+            .locator(".gloss")
+            .evaluate_all("all => all.map(g => (g.value ?? g.textContent).trim())")
+        )
+
+    def click_after(self, letters, row=None):
+        """Click on the far edge of a word's `letters`-th letter."""
+        row = row or self.current
+        letter = row.locator(".letter").nth(letters - 1)
+        box, forward = letter.bounding_box(), row.locator(".word").get_attribute("dir") == "ltr"
+        letter.click(position={"x": box["width"] - 1.5 if forward else 1.5, "y": box["height"] / 2})
+
+    def wait_until_saved(self):
+        expect(self.saved).to_have_text("✓ Saved")
+
+
+def stored(page, server):
+    """The project that `page` shows, read from its file."""
+    project = parse_qs(urlsplit(page.url).query)["project"][0]
+    return Workspace(Store(server.home / "projects" / f"{project}.segkit")).state
+
+
+def approved(page, server):
+    """The form and gloss lines of each approved word on disk."""
+    return {
+        entry.word: leipzig.lines(entry.approved[0])
+        for entry in stored(page, server).entries
+        if entry.approved
+    }

@@ -1,0 +1,122 @@
+"""Editing at the review desk."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Desk, approved, import_file, stored
+from tests.words import toy_file, tsv
+
+
+@pytest.fixture
+def desk(page, server):
+    import_file(page, server, ("toy.tsv", toy_file()))
+    return Desk(page).open("File order")
+
+
+def test_a_cut_is_moved_by_keyboard_and_its_glosses_follow(desk, page, server):
+    desk.search("kapilarde")
+    assert (desk.pieces(), desk.glosses()) == (["kapi", "lar", "de"], ["kapi", "PL", "LOC"])
+    desk.press("Space", "ArrowLeft", "Space")
+    assert (desk.pieces(), desk.glosses()) == (["kap", "ilar", "de"], ["kapi", "PL", "LOC"])
+    desk.press("Enter")
+    desk.wait_until_saved()
+    assert approved(page, server) == {"kapilarde": ("kap-ilar-de", "kapi-PL-LOC")}
+    desk.press("Control+z")
+    expect(desk.current).to_contain_text("suggested")
+    assert not approved(page, server)
+    desk.press("y")
+    expect(desk.current).to_contain_text("approved")
+
+
+def test_the_mouse_alone_is_enough_and_a_fix_carries_over_in_one_step(desk, page, server):
+    row = desk.row("kapitun")
+    desk.click_after(5, row)
+    assert desk.pieces() == ["kapi", "t", "un"]
+    page.get_by_role("button", name="Approve Enter").click()
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("checkbox", name="tomu-t-un").uncheck()
+    page.get_by_role("button", name="Approve the ticked words").click()
+    desk.wait_until_saved()
+    saved = approved(page, server)
+    assert (len(saved), saved["selalartun"][0], "tomutun" in saved) == (19, "sela-lar-t-un", False)
+    page.get_by_role("button", name="Undo Z").click()
+    expect(desk.root).to_contain_text("Undone: Approve 18 words")
+    assert list(approved(page, server)) == ["kapitun"]
+
+
+def test_glosses_notes_flags_and_underlying_forms(desk, page, server):
+    desk.press("ArrowDown", "g")
+    page.keyboard.type("INE")  # Holds the keys of commands, which must stay text.
+    desk.press("Enter", "m")
+    page.get_by_label("Underlying form of de").fill("DA")
+    desk.press("Enter", "n")
+    page.keyboard.type("ask *Rosa*")
+    desk.press("Enter", "f")
+    desk.wait_until_saved()
+    entries = {entry.word: entry for entry in stored(page, server).entries}
+    suffix = entries["kapide"].approved[0].morphs[1]
+    assert (suffix.gloss, suffix.underlying) == ("INE", "DA")
+    assert (entries["kapitun"].status, entries["kapitun"].decision.note) == ("flagged", "ask *Rosa*")
+    assert [desk.row(word).locator(".sign").text_content() for word in ("kapi", "kapide", "kapitun")] == [
+        "○",
+        "✓",
+        "⚑",
+    ]
+
+
+def test_leipzig_notation_is_typed_and_a_misspelling_is_explained(desk, page, server):
+    desk.press("ArrowDown", "t")
+    page.get_by_role("textbox", name="Morphs").fill("kapi-da")
+    desk.press("Enter")
+    expect(desk.root.get_by_role("alert")).to_contain_text("does not spell")
+    assert not approved(page, server)
+    page.get_by_role("textbox", name="Morphs").fill("k<a>pi-∅=de")
+    page.get_by_role("textbox", name="Glosses").fill("<X>door-SG=too")
+    desk.press("Enter")
+    expect(desk.current).to_have_attribute("data-word", "kapitun")
+    expect(desk.row("kapide")).to_contain_text("approved")
+    assert desk.pieces(desk.row("kapide")) == ["k", "a", "pi", "∅", "de"]
+    desk.press("ArrowUp", "Enter", "ArrowUp", "t")
+    expect(page.get_by_role("textbox", name="Morphs")).to_have_value("k<a>pi-∅=de")
+
+
+def test_leaving_an_edited_word_keeps_the_edit_and_escape_drops_it(desk, page, server):
+    desk.press("Space", "ArrowDown", "Space", "Escape", "ArrowDown")
+    desk.wait_until_saved()
+    assert [form for form, _ in approved(page, server).values()] == ["k-api"]
+
+
+def test_approving_in_bulk(desk, page, server):
+    shown = desk.words()
+    desk.press("Shift+Enter")
+    desk.wait_until_saved()
+    assert list(approved(page, server)) == shown
+    page.get_by_role("button", name="Approve the sure ones").click()
+    sure = sum((result.confidence or 0) >= 0.95 for result in stored(page, server).results.values())
+    page.get_by_role("button", name="in this list").click()
+    expect(page.locator(".sk-project")).not_to_contain_text("· 8 approved")
+    assert len(approved(page, server)) >= 8 + sure / 2 > 8
+
+
+def test_right_to_left_words_marks_and_input_methods(page, server):
+    import_file(page, server, ("words.tsv", tsv(("word",), ("كتابها",), ("ɛ̃́tɔ",), ("<b>x</b>",))))
+    desk = Desk(page).open("File order")
+    assert "".join(desk.pieces(desk.row("<b>x</b>"))) == "<b>x</b>"
+    assert desk.row("ɛ̃́tɔ").locator(".letter").all_text_contents() == ["ɛ̃́", "t", "ɔ"]
+    while desk.current.locator(".cut").count():
+        desk.current.locator(".cut").first.click()
+    desk.click_after(4)
+    stem, suffix = (desk.current.locator(".piece").nth(i).bounding_box() for i in (0, 1))
+    assert (desk.pieces(), stem["x"] > suffix["x"]) == (["كتاب", "ها"], True)
+    desk.press("ArrowLeft", "Space")
+    assert desk.pieces() == ["كتاب", "ه", "ا"]
+    desk.press("Space")
+
+    desk.current.locator("input.gloss").first.click()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Input.imeSetComposition", {"text": "ほん", "selectionStart": 2, "selectionEnd": 2})
+    desk.press("Enter")  # Belongs to the input method while it composes.
+    devtools.send("Input.insertText", {"text": "本"})
+    desk.press("Enter", "Enter")
+    desk.wait_until_saved()
+    assert approved(page, server) == {"كتابها": ("كتاب-ها", "本-?")}
