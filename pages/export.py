@@ -23,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 choices, shown = st.columns([1, 3], gap="large")
 with choices:
-    name, options = exporter.choose(workspace, work, purpose)
+    name, options = exporter.choose(workspace, work, purpose, shown)
     st.caption(exporter.PURPOSES[purpose].about)
 with shown:
     if obstacle := exporter.obstacle(purpose, work, options):

@@ -53,11 +53,11 @@ def units(analysis: Analysis, typed: str | None = None, plain: bool = False) -> 
     waiting = ("", "")  # An infix that comes before its host's first letter.
     past_stem = False
     for (morph, _), text in zip(placed, as_typed(texts, typed) if typed else texts, strict=True):
-        form, gloss = text or ZERO, morph.gloss.translate(_IN_GLOSS) or NO_GLOSS
+        form, gloss = text or ZERO, _written(morph.gloss)
         if morph.kind is Kind.INFIX and not plain:
             if host and (past_stem or len(host.spans) > 1):
                 mark, host_form, host_gloss = found.pop()
-                cut = len(host_gloss) - len(host.gloss or NO_GLOSS)
+                cut = len(host_gloss) - len(_written(host.gloss))
                 found.append((mark, f"{host_form}<{form}>", f"{host_gloss[:cut]}<{gloss}>{host_gloss[cut:]}"))
             else:
                 waiting = (f"{waiting[0]}<{form}>", f"{waiting[1]}<{gloss}>")
@@ -71,6 +71,11 @@ def units(analysis: Analysis, typed: str | None = None, plain: bool = False) -> 
     if waiting[0]:
         found.append(("-" if found else "", *waiting))
     return found
+
+
+def _written(gloss: str) -> str:
+    """A gloss with no boundary in it: the lemma `kon-` is `kon`, and `well-known` is `well_known`."""
+    return gloss.strip(_BOUNDARIES).translate(_IN_GLOSS) or NO_GLOSS
 
 
 def lines(analysis: Analysis, typed: str | None = None, plain: bool = False) -> tuple[str, str]:
@@ -207,7 +212,7 @@ def guess_kinds(
         text = texts[i].casefold()
         shared = SequenceMatcher(None, text, lemma.casefold()).find_longest_match().size if lemma else 0
         resembles = shared if 2 * shared >= max(len(text), len(lemma)) else 0
-        named = bool(lemma) and glosses[i] == lemma.translate(_IN_GLOSS)
+        named = bool(lemma) and glosses[i] == _written(lemma)
         return named, lexical[i], resembles, len(text)
 
     stem = max(range(len(texts)), key=stem_likeness)

@@ -105,16 +105,17 @@ def segment(
         return
     chosen = tuple(item for wanted in examples for item in _examples(dataset, wanted)) or None
     choices = WriteOptions(guesses=guesses, flat=flat, writing_system=writing_system, chosen=chosen)
-    if not writer.shown(work, choices).results:
+    shown = writer.shown(work, choices)
+    if not shown.results:
         raise SegkitError(
             "No word is approved, so there is nothing to write. Add --guesses to include guesses."
         )
-    output.write_bytes(writer.write(work, choices))
+    output.write_bytes(writer.render(shown))
     unknown = writer.suffix in (".flex.zip", ".flextext", ".lift") and not (
         writing_system or work.writing_system
     )
     notes = ["FLEx needs your project's code for the words: give it with --writing-system."] * unknown
-    click.echo(" ".join([f"Wrote {output}.", writer.left_out(work, choices), *notes]).strip(), err=True)
+    click.echo(" ".join([f"Wrote {output}.", writer.left_out(shown), *notes]).strip(), err=True)
 
 
 def _as_new_words(dataset: Dataset, training: Dataset) -> list[Entry]:

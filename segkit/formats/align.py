@@ -14,6 +14,7 @@ from segkit.graphemes import graphemes, nfc
 
 _VOWELS = set("aeiouyıɨʉɯəɛɔæøɑɐɪʊаеиоуыэюяөү")
 _OTHER_BOUNDARIES = ("@@", "<<", ">>", "|", "+", "·", "#", ".", "_", " ")
+_LONGEST = 10 * limits.MAX_GRAPHEMES
 _GAP = 0.8
 _TOLERANCE = 0.55  # Of the longer spelling, which may differ before an analysis counts as another word's.
 
@@ -38,6 +39,8 @@ def read_line(word: str, form: str, gloss: str = "", lemma: str = "") -> Analysi
     >>> [read_line("evler", form).pieces for form in ["ev-ler", "ev+ler", "ev @@ler", "<<ev>>ler", "ev-lAr"]]
     [['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler']]
     """
+    if len(form) > _LONGEST:
+        return unaligned(word, form, gloss)
     line = nfc(form)
     if stem := "<<" not in word and re.search("<<(.*)>>", line):
         lemma = stem[1]
@@ -72,7 +75,7 @@ def read_pieces(word: str, pieces: Sequence[Piece]) -> Analysis:
     >>> [(m.spans, m.underlying) for m in read_pieces("ãko", [Piece("a", "1"), Piece("Ṽko", "go")]).morphs]
     [(((0, 1),), 'a'), (((1, 3),), 'Ṽko')]
     """
-    return _read_pieces(word, tuple(pieces))
+    return _read_pieces(word, tuple(pieces[:_LONGEST]))
 
 
 @lru_cache(maxsize=2**14)

@@ -8,7 +8,7 @@ from typing import Any
 import regex
 from msgspec.structs import replace
 
-from segkit import limits
+from segkit import leipzig, limits
 from segkit.analysis import Analysis
 from segkit.entries import Decision, Entry, How, Status
 from segkit.errors import SegkitError
@@ -17,6 +17,8 @@ from segkit.graphemes import graphemes
 from segkit.knowledge import Affix
 from segkit.sources import Dataset, Occurrence, Problem, Sentence, Source
 
+MAX_OCCURRENCES = 2_000_000
+_UNALIGNED = "The analysis does not match its word or its glosses, and is kept as text."
 _CONTROL = re.compile("[\0-\x1f\x7f\ufffd]")
 _LOOK_ALIKES = ("'’‘ʼʻꞌ`´", "ӏӀІ", "əǝә", "gɡ", ":ː꞉", "şș", "ţț", "یي", "کك", "ɛε", "ɣγ")
 _TWO_SCRIPTS = regex.compile(r"[a-zA-Z]\p{Cyrillic}|\p{Cyrillic}[a-zA-Z]")
@@ -52,14 +54,18 @@ class Collector:
         key = entry.id
         if entry.decision:
             self._given[len(self.occurrences)] = entry.decision.analyses
-            if entry.decision.how is How.SHEET or entry.decision.note == _UNALIGNED:
-                for form, gloss in (a.unaligned for a in entry.decision.analyses if a.unaligned):
-                    self.report(line, _UNALIGNED, f"{typed}: {form} {gloss}", kept=True)
+            for form, gloss in (a.unaligned for a in entry.decision.analyses if a.unaligned):
+                self.report(line, _UNALIGNED, f"{typed}: {form} {gloss}", kept=True)
         self.occurrences.append(Occurrence(key, typed, row, column))
         self.entries[key] = _merged(old, entry) if (old := self.entries.get(key)) else entry
-        if len(self.entries) > limits.MAX_ENTRIES:
-            raise self.reading.fault(f"it has more than the limit of {limits.MAX_ENTRIES:,} different words.")
+        self.check_size(len(self.entries), len(self.occurrences))
         return True
+
+    def check_size(self, different: int, total: int) -> None:
+        if different > limits.MAX_ENTRIES:
+            raise self.reading.fault(f"it has more than the limit of {limits.MAX_ENTRIES:,} different words.")
+        if total > MAX_OCCURRENCES:
+            raise self.reading.fault(f"it has more than the limit of {MAX_OCCURRENCES:,} words in all.")
 
     def add_sentence(self, sentence: Sentence, words: Iterable[tuple[str, Entry]], line: int) -> None:
         """`words` are as typed, each with its entry."""
@@ -93,9 +99,6 @@ class Collector:
         return Dataset(entries, found, tuple(self.affixes))
 
 
-_UNALIGNED = "The analysis does not match the word or its glosses. It is kept as text, and flagged."
-
-
 def imported(analyses: Sequence[Analysis], status: Status = Status.APPROVED, note: str = "") -> Decision:
     """What a file's analyses amount to. One that could not be aligned is never simply approved."""
     if status is Status.APPROVED and any(analysis.unaligned for analysis in analyses):
@@ -104,18 +107,26 @@ def imported(analyses: Sequence[Analysis], status: Status = Status.APPROVED, not
 
 
 def _merged(old: Entry, new: Entry) -> Entry:
-    meanings = old.meaning or new.meaning
+    meaning = old.meaning or new.meaning
     decision = old.decision or new.decision
-    if old.decision and new.decision:
+    if old.decision and new.decision and old.decision != new.decision:
         decision, other = sorted([old.decision, new.decision], key=_weight, reverse=True)
         equals = _weight(decision) == _weight(other) and decision.status is not Status.SUGGESTED
         kept = [a for a in other.analyses if equals or (a.unaligned and decision.how is How.IMPORTED)]
-        analyses = tuple(dict.fromkeys([*decision.analyses, *kept]))
+        analyses = _distinct([*decision.analyses, *kept])
         decision = replace(decision, analyses=analyses, note=decision.note or other.note)
     word_class = old.word_class or new.word_class
     return replace(
-        old, count=old.count + new.count, meaning=meanings, word_class=word_class, decision=decision
+        old, count=old.count + new.count, meaning=meaning, word_class=word_class, decision=decision
     )
+
+
+def _distinct(analyses: Sequence[Analysis]) -> tuple[Analysis, ...]:
+    """Without those that are written alike, or that only lack another's glosses."""
+    written = {leipzig.lines(analysis): analysis for analysis in reversed(dict.fromkeys(analyses))}
+    glossed = {form for form, gloss in written if gloss}
+    kept = [analysis for (form, gloss), analysis in written.items() if gloss or form not in glossed]
+    return tuple(sorted(kept, key=analyses.index))
 
 
 def _weight(decision: Decision) -> tuple[bool, bool, bool]:

@@ -35,7 +35,7 @@ EXAMPLES
 \end{document}
 """
 _GUESS = "not yet approved"
-_LINE_WIDTH = 64  # Letters, after which a table continues below.
+_LINE_WIDTH = 62  # Letters, after which a table continues below.
 
 
 @dataclass
@@ -92,6 +92,7 @@ def _tex(text: str) -> str:
 
 def _tex_lines(example: Example) -> tuple[str, str, str]:
     def braced(item: str) -> str:
+        item += "{}" * (item in ("@", "+", "[", "]"))  # Alone, these are commands of expex.
         return item if regex.fullmatch(r"[\p{L}\\][^\s]*", item) else f"{{{item}}}"
 
     forms = " ".join(braced(_tex(form)) for form, _ in example.columns)
@@ -142,16 +143,22 @@ def write_html(shown: Shown) -> bytes:
         first_letter = next((char for form, _ in example.columns for char in form if char.isalpha()), "a")
         direction = "rtl" if unicodedata.bidirectional(first_letter) in ("R", "AL") else "ltr"
         for at, line in enumerate(lines):
-            forms = "".join(f"<td><i>{escape(form)}</i></td>" for form, _ in line)
-            glosses = "".join(f"<td>{_html_gloss(gloss, direction)}</td>" for _, gloss in line)
-            label = '<td style="width:28pt">' + f"({number})" * (at == 0) + "</td>"
+            # Word processors wrap a cell at its hyphens unless they are given its width.
+            cells = [(40, f"({number})" * (at == 0), "")]
+            cells += [
+                (18 + 9 * max(len(f), len(g)), f"<i>{escape(f)}</i>", _html_gloss(g, direction))
+                for f, g in line
+            ]
+            forms = "".join(f'<td nowrap width="{width}">{form}</td>' for width, form, _ in cells)
+            glosses = "".join(f'<td nowrap width="{width}">{gloss}</td>' for width, _, gloss in cells)
+            total = sum(width for width, _, _ in cells)
             parts.append(
-                f'<table dir="{direction}"><tr>{label}{forms}</tr><tr><td></td>{glosses}</tr></table>'
+                f'<table dir="{direction}" width="{total}"><tr>{forms}</tr><tr>{glosses}</tr></table>'
             )
         free = [f"‘{escape(example.translation)}’"] * bool(example.translation) + [
             f"({_GUESS})"
         ] * example.guessed
-        parts.append(f'<p style="margin:2pt 0 12pt 40pt">{" ".join(free)}</p>')
+        parts.append(f'<p style="margin:2pt 0 12pt 30pt">{" ".join(free)}</p>')
     return page(f"Examples: {shown.work.name}", parts)
 
 

@@ -105,7 +105,7 @@ class _Columns:
 
     def described(self) -> list[Column]:
         return [
-            Column(name, role or Role.IGNORE, values[:3])
+            Column(name, role or Role.IGNORE, list(dict.fromkeys(values))[:3])
             for name, role, values in zip(self.names, self.roles, self.survey.values, strict=True)
             if values and role not in (Role.RECORD, Role.CONFIDENCE)
         ]
@@ -218,8 +218,6 @@ class _Columns:
             self.propose_one(self.having(*WORDS), Role.SEGMENTATION if divided else Role.SENTENCE)
             self.propose(self.having(Role.MEANING), Role.TRANSLATION)
             return shape
-        if shape is Shape.FORMS and Role.WORD in self.chosen.values():
-            self.propose(self.having(Role.WORD), Role.IGNORE)
         unnamed = self.reading.options.words is not None or not self.having(*WORDS, Role.SEGMENTATION)
         if shape is Shape.FORMS and unnamed and not self._find_words():
             shape = Shape.LEXEMES

@@ -19,15 +19,22 @@ _PAGE = """<!doctype html>
 body {{ font: 12pt "Charis SIL", "Noto Serif", Cambria, serif; margin: 1.2em; color: #111; background: #fff }}
 table {{ border-collapse: collapse }}
 td, th {{ padding: 1pt 12pt 1pt 0; text-align: start; vertical-align: top }}
+td[width] {{ padding: 0 }}
 th {{ border-bottom: 1px solid }}
 button {{ float: right; font: 10pt sans-serif; padding: 4pt 10pt }}
 @media print {{ button {{ display: none }} }}
 </style>
-<button onclick="getSelection().selectAllChildren(document.querySelector('main'));
-  document.execCommand('copy')">Copy for Word</button>
 <main>
 {body}
 </main>
+<script>
+const copy = Object.assign(document.createElement("button"), {{textContent: "Copy for Word"}});
+copy.onclick = () => {{
+  getSelection().selectAllChildren(document.querySelector("main"));
+  document.execCommand("copy");
+}};
+document.body.prepend(copy);
+</script>
 """
 
 
@@ -39,7 +46,7 @@ def page(title: str, parts: Iterable[str]) -> bytes:
 def morpheme_rows(shown: Shown, stems: bool = True) -> list[list[str]]:
     """A heading, and a row for each allomorph: affixes first, and the commonest first."""
     inventory = Inventory.of(shown.results)
-    rows = [["class", "gloss", "allomorph", "type", "occurs in", "of which approved", "examples"]]
+    rows = [["class", "gloss", "allomorph", "type", "words", "approved", "examples"]]
     for group in inventory.word_classes:
         shapes = [shape for morpheme in inventory.morphemes(group) for shape, _ in morpheme.allomorphs]
         shapes += [Allomorph(group, "", Kind.STEM, form, 0) for form, _ in inventory.stems(group) if stems]

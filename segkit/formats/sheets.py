@@ -20,7 +20,7 @@ from segkit.formats.options import Reading
 
 Row = tuple[str, ...]
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-MAX_CELLS, MAX_COLUMNS = 20_000_000, 2000
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2**20, 2000, 20_000_000
 DELIMITERS = {
     "\t": "Tabs",
     ",": "Commas",
@@ -142,11 +142,14 @@ def _text(cell: Any) -> str:
 
 
 def _check_size(height: int, width: int, reading: Reading) -> None:
-    if height * width > MAX_CELLS or width > MAX_COLUMNS:
-        raise reading.fault(
-            f"it has {height:,} rows and {width:,} columns. "
-            f"The limits are {MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns."
-        )
+    sizes = {
+        "rows": (height, MAX_ROWS),
+        "columns": (width, MAX_COLUMNS),
+        "cells": (height * width, MAX_CELLS),
+    }
+    for noun, (size, limit) in sizes.items():
+        if size > limit:
+            raise reading.fault(f"it has {size:,} {noun}, and the limit is {limit:,}.")
 
 
 def sample(text: str) -> list[str]:
@@ -185,6 +188,7 @@ def delimiter_of(lines: Sequence[str], name: str) -> str:
 
 
 def _delimited(text: str, reading: Reading) -> Sheet:
+    _check_size(text.count("\n"), 1, reading)
     lines = sample(text)
     proposal = delimiter_of(lines, reading.name)
     delimiter = reading.choose("delimiter", "What separates the columns?", DELIMITERS, proposal)

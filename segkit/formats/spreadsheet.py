@@ -15,13 +15,14 @@ from segkit.formats.headings import RECORD
 from segkit.formats.proposal import column_names
 from segkit.formats.records import ALTERNATIVES, VARIANTS, Record
 from segkit.formats.reports import morpheme_rows
+from segkit.formats.sheets import MAX_ROWS
 from segkit.formats.tables import slots
 from segkit.formats.work import Shown, Work
 from segkit.sources import Layout, Occurrence, Role, Source
 
 Rows = list[list[str]]
 _LINE_BREAKS = re.compile("[\t\n\r]")
-_EXCEL_ROWS, _EXCEL_CELL = 2**20, 2**15 - 1
+_EXCEL_CELL = 2**15 - 1
 
 
 def _lines(result: Result, analyses: Sequence[Analysis], typed: str, plain: bool) -> tuple[str, str]:
@@ -258,7 +259,7 @@ def write_xlsx(shown: Shown) -> bytes:
 
 
 def _write_sheet(sheet: Any, rows: Rows, formats: Mapping[str, Any]) -> None:
-    if len(rows) > _EXCEL_ROWS or any(len(cell) > _EXCEL_CELL for row in rows for cell in row):
+    if len(rows) > MAX_ROWS or any(len(cell) > _EXCEL_CELL for row in rows for cell in row):
         raise SegkitError("The table has more rows, or a longer cell, than Excel can hold. Export it as CSV.")
     headings = [at for at, row in enumerate(rows) if any(cell.startswith(RECORD) for cell in row)] or [0]
     first, plain = headings[0], formats["plain"]

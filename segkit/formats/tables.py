@@ -160,6 +160,7 @@ class Words(_Table):
         words = [
             row[at] for row in rows for at in self.slots if row[at] and not (paradigms and row[at] in heading)
         ]
+        collector.check_size(len(set(words)), len(words))
         self.forms = cells.Forms.ask(
             words,
             heading,

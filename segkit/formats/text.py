@@ -40,7 +40,9 @@ def bare(token: str) -> str:
 
 def read(data: bytes, reading: Reading) -> Dataset:
     collector = Collector(reading, "text")
-    for number, line in enumerate(decode(data, reading).split("\n"), 1):
+    whole = decode(data, reading)
+    collector.check_size(0, len(whole.split()))
+    for number, line in enumerate(whole.split("\n"), 1):
         for text in filter(None, map(str.strip, _SENTENCE_END.split(line))):
             add_sentence(collector, Sentence(text), [(token, None) for token in _TOKEN.findall(text)], number)
     return collector.dataset()
@@ -154,6 +156,6 @@ def glossed(
             glosses = []
     found = pair(tokens, forms, glosses or [""] * len(forms)) if forms else None
     if forms and found is None:
-        reason = "The morphs could not be matched with the words, which are imported without them."
+        reason = "The morphs do not match the words, and are left out."
         collector.report(line, reason, " ".join(forms), kept=True)
     return found or [(token, None) for token in tokens]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from segkit import leipzig
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Result, Status
 from segkit.errors import SegkitError
@@ -69,7 +70,8 @@ class Shown:
     def analyses(self, occurrence: Occurrence) -> Sequence[Analysis]:
         """Those that apply here: the file's own as long as they stand, or else all that the entry has."""
         current = self.result(occurrence).analyses
-        return [analysis for analysis in occurrence.analyses if analysis in current] or current
+        own = set(map(leipzig.lines, occurrence.analyses))
+        return [analysis for analysis in current if own and leipzig.lines(analysis) in own] or current
 
     def outside(self, sources: Sequence[Source]) -> list[Result]:
         """The included results that occur in none of `sources`."""
@@ -88,12 +90,14 @@ def sentences(source: Source) -> Iterator[tuple[Sentence, list[Occurrence | str]
         words[occurrence.row].append(occurrence)
     for sentence, own in zip(source.sentences, words, strict=True):
         items: list[Occurrence | str] = []
-        rest = sentence.text
+        reached = 0
         for word in own:
-            before, found, after = rest.partition(word.typed)
-            items += [*before.split(), word] if found else [word]
-            rest = after if found else rest
-        yield sentence, [*items, *(part for part in rest.split() if not any(map(str.isalpha, part)))]
+            if (start := sentence.text.find(word.typed, reached, reached + len(word.typed) + 200)) >= 0:
+                items += sentence.text[reached:start].split()
+                reached = start + len(word.typed)
+            items.append(word)
+        rest = sentence.text[reached:].split()
+        yield sentence, [*items, *(part for part in rest if not any(map(str.isalpha, part)))]
 
 
 def excerpt(shown: Shown, size: int = 40) -> Work:

@@ -31,9 +31,9 @@ class Writer:
             )
         return self.render(shown)
 
-    def left_out(self, work: Work, options: WriteOptions = DEFAULTS) -> str:
+    def left_out(self, shown: Shown) -> str:
         """A sentence on the words that the format cannot hold, if there are any."""
-        words = [r.entry.word for r in self.shown(work, options).results if not self.fits(r.entry.word)]
+        words = [result.entry.word for result in shown.results if not self.fits(result.entry.word)]
         return (
             f"{self.title} cannot spell these words, which are left out: {listed(words, 5)}." if words else ""
         )

@@ -7,18 +7,20 @@ from itertools import islice
 
 import streamlit as st
 from msgspec.structs import replace
+from streamlit.delta_generator import DeltaGenerator
 
 from segkit.entries import Status
 from segkit.errors import SegkitError
 from segkit.formats import Work, WriteOptions, cldf, flextext, spreadsheet
 from segkit.formats.headings import RECORD
+from segkit.formats.lexicon import Lexicon
 from segkit.formats.proposal import column_names
-from segkit.formats.work import excerpt
+from segkit.formats.work import Shown, excerpt
 from segkit.graphemes import nfc
 from segkit.project.workspace import Workspace
 from segkit.sources import Sentence
 from segkit.ui.downloads import WRITERS
-from segkit.ui.text import counted, notice, tag
+from segkit.ui.text import md, notice, tag
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ PURPOSES = {
     "Spreadsheet": Purpose(
         ("xlsx", "csv", "tsv"),
         "Correct it in Excel and import it again: a row that you change counts as your correction, and an "
-        "untouched guess stays a guess. Other sheets of your workbook are not carried along.",
+        "untouched guess stays a guess. A workbook also gets a sheet of morphemes, but none of your other "
+        "sheets.",
     ),
     "FLEx": Purpose(("flex", "flextext", "lift"), "Import into FLEx itself has not been tested."),
     "Examples for a paper": Purpose(("word", "gb4e", "expex"), "A guess is marked “not yet approved”."),
@@ -45,14 +48,14 @@ _OFFERED = 300
 _HEIGHT = 470
 
 
-def choose(workspace: Workspace, work: Work, purpose: str) -> tuple[str, WriteOptions]:
-    """The format and its options."""
+def choose(workspace: Workspace, work: Work, purpose: str, wide: DeltaGenerator) -> tuple[str, WriteOptions]:
+    """The format and its options. The list of examples is drawn in `wide`."""
     formats = PURPOSES[purpose].formats
     name = st.radio("Format", formats, format_func=lambda each: WRITERS[each].title, key=f"format {purpose}")
     marks, approved = WRITERS[name].marks_guesses, workspace.state.tally[Status.APPROVED]
     answers = {
-        True: f"All {len(work.results):,}, " + ("with their status" if marks else "guesses included"),
-        False: f"Only the {approved:,} approved",
+        True: f"All, {'with their status' if marks else 'guesses included'} ({len(work.results):,})",
+        False: f"Approved only ({approved:,})",
     }
     guesses = st.radio("Words", answers, int(not marks), answers.__getitem__, key=f"guesses {marks}")
     options = WriteOptions(guesses=guesses)
@@ -62,7 +65,8 @@ def choose(workspace: Workspace, work: Work, purpose: str) -> tuple[str, WriteOp
     elif purpose == "FLEx" or name == "cldf":
         options = _with_codes(options, work, flex=purpose == "FLEx")
     elif purpose == "Examples for a paper":
-        options = replace(options, chosen=_examples(workspace, work, guesses))
+        with wide, st.container(horizontal=True):
+            options = replace(options, chosen=_examples(workspace, work, guesses))
     elif name == "graph" and len(classes := workspace.state.inventory.word_classes) > 1:
         options = replace(
             options, word_class=st.selectbox("Word class", classes, format_func=lambda c: c or "Other")
@@ -99,7 +103,7 @@ def _examples(workspace: Workspace, work: Work, guesses: bool) -> tuple[str | Se
     usable = [*sentences, *(key for key, r in results.items() if guesses or r.status is Status.APPROVED)]
     searched = ""
     if len(usable) > _OFFERED:
-        searched = nfc(st.text_input("Search for words or sentences to choose from")).casefold().strip()
+        searched = nfc(st.text_input("Search", type="search", width=220)).casefold().strip()
     known = set(usable)
     chosen = [key for key in st.session_state.get("examples") or () if key in known]
     if not chosen and st.session_state.get("examples offered") != bool(usable) + guesses:
@@ -141,47 +145,72 @@ def preview(workspace: Workspace, work: Work, name: str, options: WriteOptions) 
     """Draw the beginning of the file. Returns whether it can be written."""
     version = workspace.state.revision, name, options
     try:
-        content, left_out = workspace.derived("export", version, lambda: _beginning(work, name, options))
+        parts, left_out, whole = workspace.derived("export", version, lambda: _beginning(work, name, options))
     except SegkitError as error:
         notice(str(error), "error")
         return False
     if left_out:
         notice(left_out, "warning")
+    height = _HEIGHT - 70 * (options.chosen is not None)
     if name in PURPOSES["FLEx"].formats:
-        st.html(tag("ol", *(tag("li", step) for step in flextext.STEPS), style="margin:0 0 0 1.2em"))
-    if not isinstance(content, str):
-        tabs = (
-            st.tabs([f"Sheet {n}" for n in range(1, len(content) + 1)])
-            if len(content) > 1
-            else [st.container()]
-        )
-        for tab, rows in zip(tabs, content, strict=True):
-            tab.dataframe(_grid(rows), hide_index=True, height=min(_HEIGHT, 3 + 35 * len(rows)))
-    elif WRITERS[name].suffix.endswith(".html"):
-        st.iframe(content, height=_HEIGHT)
-    else:
-        st.code(content, language=None, height=_HEIGHT - 170 * (name in PURPOSES["FLEx"].formats))
-    if len(work.results) > 40 and not WRITERS[name].suffix.endswith((".html", ".tex")):
-        st.caption(f"This is the beginning. The project has {counted(len(work.results), 'word')}.")
+        st.html(tag("ol", *(tag("li", step) for step in flextext.STEPS), style="margin:0;font-size:0.9rem"))
+        height -= 170
+    tabs = st.tabs([md(title) for title, _ in parts]) if len(parts) > 1 else [st.container()]
+    for tab, (_, part) in zip(tabs, parts, strict=True):
+        if not isinstance(part, str):
+            tab.dataframe(_grid(part), hide_index=True, height=height if len(part) > 10 else "auto")
+        elif WRITERS[name].suffix.endswith(".html"):
+            tab.iframe(part, height=height)
+        else:
+            tab.code(part, language=None, height=height)
+    if not whole:
+        st.caption("The preview is made from the first words only.")
     return True
 
 
-def _beginning(work: Work, name: str, options: WriteOptions) -> tuple[str | list[spreadsheet.Rows], str]:
-    """Tables or text to show, and what the format leaves out."""
-    writer = WRITERS["flextext" if name == "flex" else name]
-    whole = options.chosen is not None or writer.suffix.endswith(".html")
-    shown = writer.shown(work if whole else excerpt(writer.shown(work, options)), options)
-    content: str | list[spreadsheet.Rows]
+Part = tuple[str, str | spreadsheet.Rows]  # A title, and a text or a table.
+
+
+def _beginning(work: Work, name: str, options: WriteOptions) -> tuple[list[Part], str, bool]:
+    """What to show, what the format leaves out, and whether all the words are shown."""
+    writer = WRITERS[name]
+    shown = every = writer.shown(work, options)
+    if options.chosen is None and not writer.suffix.endswith(".html"):
+        shown = writer.shown(excerpt(every), options)
+    parts: list[Part]
     if name == "xlsx":
-        content = [rows for _, rows in spreadsheet.sheets(shown)]
+        parts = list(spreadsheet.sheets(shown))
     elif name in ("csv", "tsv"):
-        content = [spreadsheet.one_table(shown, plain=name == "tsv")]
+        parts = [("", spreadsheet.one_table(shown, plain=name == "tsv"))]
     elif name == "cldf":
-        content = [cldf.tables(shown)["forms"]]
+        parts = list(cldf.tables(shown).items())
+    elif name in PURPOSES["FLEx"].formats:
+        parts = _flex(shown, guesses=name == "lift")
+        parts = {"flextext": parts[:1], "lift": parts[1:]}.get(name, parts)
     else:
-        text = writer.render(shown).decode()
-        content = text if whole else "\n".join(text.split("\n")[:300])
-    return content, writer.left_out(work, options)
+        parts = [("", writer.render(shown).decode())]
+    return parts, writer.left_out(every), len(shown.results) == len(every.results)
+
+
+def _flex(shown: Shown, guesses: bool) -> list[Part]:
+    """The words and the lexicon as FLEx will see them, which says more than their XML.
+
+    `guesses` is whether the lexicon has the morphemes of words that are not approved.
+    """
+    lexicon, (system, _) = Lexicon(shown), shown.languages
+    words = [[f"Word ({system})", "Morphemes", "Lexicon entries", "Glosses", "Marked as"]]
+    for result in shown.results:
+        morphs = list(lexicon.morphs(result.entry, result.analysis))
+        parts = [(morph.form, morph.lexeme.form, morph.lexeme.gloss) for morph in morphs]
+        lines = ["  ".join(part[line] for part in parts) for line in range(3)]
+        words.append([result.entry.word, *lines, "approved" if result.status is Status.APPROVED else "guess"])
+    entries = [["Entry", "Type", "Gloss", "Other allomorphs"]]
+    entries += [
+        [*lexeme, ", ".join(form for form, _ in others)]
+        for lexeme, others, _, approved in lexicon.entries()
+        if approved or guesses
+    ]
+    return [("Words", words), ("Lexicon", entries)]
 
 
 def _grid(rows: Sequence[Sequence[str]]) -> dict[str, list[str]]:

@@ -57,6 +57,8 @@ def preview(name: str, data: bytes, key: str) -> Dataset | None:
     asked = [choice for choice in reading.choices if choice.doubtful]
     if asked:
         with st.container(border=True, key="questions", gap="small"):
+            if reading.questions:
+                st.caption("segkit is unsure. The file can be imported once you have answered.")
             for choice in asked:
                 _question(choice, key)
     if reading.error and not any(choice.value is None for choice in asked):
@@ -89,7 +91,8 @@ def _answer(option: str, value: Any) -> None:
 
 def _assign(column: str, role: Role) -> None:
     options: ReadOptions = st.session_state[_STATE]["options"]
-    _change(replace(options, columns={**options.columns, column: role}))
+    words = None if options.words == column else options.words
+    _change(replace(options, words=words, columns={**options.columns, column: role}))
 
 
 def _selector(
@@ -142,7 +145,7 @@ def _controls(reading: Reading, settled: list[Choice], key: str) -> None:
     for choice in first:
         _choice(choice, key)
     if reading.columns:
-        with st.container(height=330 if len(reading.columns) > 5 else "content", border=True, gap="xsmall"):
+        with st.container(height=400 if len(reading.columns) > 8 else "content", border=True, gap="xsmall"):
             for column in reading.columns[:_MOST_COLUMNS]:
                 _column(column, reading, key)
     if rest := [choice for choice in settled if choice not in first]:
@@ -167,7 +170,7 @@ def _choice(choice: Choice, key: str) -> None:
 def _column(column: Column, reading: Reading, key: str) -> None:
     about, role = st.columns([1, 1], vertical_alignment="center")
     clipped = "white-space:nowrap;overflow:hidden;text-overflow:ellipsis"
-    examples = tag("div", ", ".join(column.examples)[:120], cls="sk-quiet", style=clipped, dir="auto")
+    examples = tag("div", tag("bdi", ", ".join(column.examples)[:120]), cls="sk-quiet", style=clipped)
     about.html(
         tag("div", tag("div", tag("b", column.name), style=clipped), examples, style="line-height:1.25")
     )
@@ -199,7 +202,7 @@ def _entries(dataset: Dataset) -> None:
     ]
     used = [name for name in _described(Entry("")) if any(row.get(name) for row in rows)]
     table = {name: [row.get(name, "") for row in rows] for name in used}
-    st.dataframe(table, hide_index=True, height=min(340, 38 + 35 * len(rows)), placeholder="")
+    st.dataframe(table, hide_index=True, height=335 if len(rows) > 9 else "auto", placeholder="")
 
 
 def _described(entry: Entry) -> dict[str, str]:
@@ -231,4 +234,4 @@ def account(source: Source) -> None:
             "Why it is listed": [problem.reason for problem in listed],
             "Text": [problem.text for problem in listed],
         }
-        st.dataframe(table, hide_index=True, height=min(215, 38 + 35 * len(listed)))
+        st.dataframe(table, hide_index=True, height=200 if len(listed) > 5 else "auto")

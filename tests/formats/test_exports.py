@@ -90,7 +90,9 @@ def test_export_then_import_keeps_entries_analyses_and_statuses(format, work):
 @given(work=WORK)
 def test_formats_of_cuts_alone_keep_words_cuts_and_statuses(format, work):
     fitting = [result for result in work.results if WRITERS[format].fits(result.entry.word)]
-    assert bool(WRITERS[format].left_out(work, GUESSES)) == (len(fitting) < len(work.results))
+    assert bool(WRITERS[format].left_out(WRITERS[format].shown(work, GUESSES))) == (
+        len(fitting) < len(work.results)
+    )
     if fitting:
         assert cuts(map(Result, back(work, format).entries)) == cuts(fitting)
 

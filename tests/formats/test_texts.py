@@ -93,6 +93,11 @@ def test_toolbox_lines_that_do_not_match_are_reported_and_nothing_shifts():
     assert [problem.line for problem in dataset.source.problems] == [3, 7]
 
 
+def test_an_analysis_that_only_lacks_its_glosses_is_no_second_one():
+    content = "\\tx evde\n\\mb ev -de\n\\tx evde\n\\mb ev -DA\n\\ge house -LOC\n"
+    assert analyses(read(content, "a.txt")) == {"evde": ["ev-de house-LOC"]}
+
+
 def test_toolbox_markers_can_be_mapped():
     content = "\\satz evde\n\\teile ev -de\n"
     assert "which marker" in str(examine(content, "a.txt").error)
