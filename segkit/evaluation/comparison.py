@@ -92,7 +92,8 @@ def fingerprint(entries: Iterable[Entry], gold: Gold, knowledge: Knowledge) -> s
     """A digest of the data that a comparison depends on. Row order, notes and flags are no part of it."""
 
     def facts(listed: Iterable[Entry]) -> list[bytes]:
-        return sorted(msgspec.msgpack.encode((without_answer(entry), entry.approved)) for entry in listed)
+        answers = ((e, e.decision and e.approved and (e.approved, e.decision.how)) for e in listed)
+        return sorted(msgspec.msgpack.encode((without_answer(e), answer or None)) for e, answer in answers)
 
     data = msgspec.msgpack.encode((facts(entries), facts(gold.entries), knowledge))
     return blake2b(data, digest_size=6).hexdigest()
@@ -138,7 +139,9 @@ class Contest:
             report(0, "")
             contender = self.contenders[title]
             kept = next((each for each in earlier if each.contender == contender), None)
-            self._runs[title] = kept or run(contender, self._folds, self._seed, memo, Monitor(report))
+            self._runs[title] = kept or run(
+                contender, self._folds, self._seed, memo, Monitor(report), self._runs.values()
+            )
             self._standings[title] = self._standing(title, self._runs[title])
             yield self._standings[title]
 
@@ -201,7 +204,7 @@ class Contest:
                 "so that none was scored on a word whose answer it saw."
             )
         if known := len(self._folds.knowledge.affixes):
-            yield f"The models were told {known:,} of your known affixes."
+            yield f"The models were told {known:,} of the known affixes."
         if self._folds.knowledge != self._knowledge:
             yield "Rulings on affixes that could give a scored word away were kept from the models."
 

@@ -2,11 +2,11 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from segkit.entries import Decision, Entry, Status
+from segkit.entries import Entry
 from segkit.evaluation.gold import Gold
 from segkit.graphemes import lower
 from segkit.knowledge import Knowledge
@@ -41,16 +41,20 @@ class Folds:
         self.count = max(1, min(FOLDS, len(hidden)))
         self.knowledge = self._fair(knowledge) if self.gold else knowledge
 
-    def splits(self, learns: bool) -> Iterator[tuple[list[Entry], list[int]]]:
+    def splits(self, learns: bool) -> list[tuple[list[Entry], list[int]]]:
         """For each fit, the entries to learn from, and the places in `words` that it answers for."""
         if not learns:
-            yield list(map(without_answer, self.entries)), list(range(len(self.words)))
-            return
-        # A word that nobody approved can go to any fold. The last hides the fewest answers.
-        places = [self._fold.get(_spelling(word), self.count - 1) for word in self.words]
-        for fold in range(self.count):
-            training = [_shown(e, self._fold.get(_spelling(e)) != fold) for e in self.entries]
-            yield training, [at for at, place in enumerate(places) if place == fold]
+            return [([*map(without_answer, self.entries)], [*range(len(self.words))])]
+        dealt = [
+            self._fold.get(_spelling(word), 0) for word in self.words
+        ]  # Unapproved words can go anywhere.
+        return [
+            (
+                [_shown(entry, self._fold.get(_spelling(entry)) != fold) for entry in self.entries],
+                [at for at, its_fold in enumerate(dealt) if its_fold == fold],
+            )
+            for fold in range(self.count)
+        ]
 
     def _fair(self, knowledge: Knowledge) -> Knowledge:
         """Approving an allomorph makes it a known affix, and rejecting one corrects the words that have it.
@@ -68,6 +72,4 @@ class Folds:
 
 
 def _shown(entry: Entry, allowed: bool) -> Entry:
-    if allowed and entry.approved:
-        return replace(entry, decision=Decision(Status.APPROVED, entry.approved))
-    return without_answer(entry)
+    return entry if allowed and entry.approved else without_answer(entry)

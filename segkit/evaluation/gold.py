@@ -51,10 +51,10 @@ def available(
         Origin.RANDOM: Gold(
             "the words reviewed in random order",
             tuple(_random(entries)),
-            note="You reviewed these starting from one model's suggestions, which may favour it a little.",
+            note="Their review began from one model's suggestions, which may favour that model a little.",
         ),
         Origin.IMPORTED: Gold(
-            "the segmentations in your file", tuple(e for e in approved if _how(e) is How.IMPORTED)
+            "the imported segmentations", tuple(e for e in approved if _how(e) is How.IMPORTED)
         ),
     }
     offered = {Origin.REFERENCE: referenced(entries, references, name)} if references else {}
@@ -84,7 +84,7 @@ def referenced(entries: Sequence[Entry], references: Sequence[Entry], name: str)
     ]
     spellings = {lower(entry.word) for entry in matched}
     new = [entry for spelling, group in loose.items() if spelling not in spellings for entry in group]
-    note = f"{len(new):,} of the gold words are not among your words, so the models met them as new words."
+    note = f"{len(new):,} of the gold words are not in the word list, so the models met them as new words."
     return Gold(name, (*matched, *new), note=note if new else "")
 
 

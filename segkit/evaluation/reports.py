@@ -104,7 +104,7 @@ def latex(comparison: Comparison) -> str:
         r"% Needs \usepackage{booktabs}.",
         *(f"% {standing.contender.model} {settings(standing)}" for standing in finished),
         r"\begin{table}",
-        r"  \centering\small\setlength{\tabcolsep}{4pt}",
+        r"  \centering\small\setlength{\tabcolsep}{3pt}",
         rf"  \begin{{tabular}}{{l{'c' * len(HEADLINE)}}}",
         r"    \toprule",
         line(["", *(first for first, _, _ in heads)]),

@@ -1,16 +1,24 @@
 """One contender's answers for every word of a comparison."""
 
 import time
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from functools import partial
+from hashlib import blake2b
+from statistics import fmean
 
+import msgspec
 from msgspec import Struct
 
+from segkit.entries import Entry, Suggestion
 from segkit.errors import SegkitError
 from segkit.evaluation.contenders import Contender
-from segkit.evaluation.folds import Folds
+from segkit.evaluation.folds import FOLDS, Folds
 from segkit.evaluation.metrics import Cuts
+from segkit.models.bare.jobs import Job, run_jobs
 from segkit.models.base import Memo
 from segkit.progress import Monitor
+
+_MOST_WORDS_AT_ONCE = 20_000  # Beyond this, folds run one at a time to spare memory.
 
 
 class Conditions(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +36,7 @@ class Run(Struct, frozen=True):
     contender: Contender
     conditions: Conditions
     cuts: tuple[Cuts, ...] = ()
+    digest: str = ""  # Of the first fit's suggestions, with their confidences and alternatives.
 
 
 class _Watched(MutableMapping[str, bytes]):
@@ -54,27 +63,47 @@ class _Watched(MutableMapping[str, bytes]):
         return len(self._memo)
 
 
-def run(contender: Contender, folds: Folds, seed: int, memo: Memo, monitor: Monitor) -> Run:
+def run(
+    contender: Contender, folds: Folds, seed: int, memo: Memo, monitor: Monitor, earlier: Iterable[Run] = ()
+) -> Run:
+    """The first fit is timed by itself, and leaves its unsupervised work in `memo` for the other folds."""
     kind = type(contender.create(seed))
-    learns = kind.learns_from_approvals and contender.corrections
-    fits = folds.count if learns else 1
-    cuts: list[Cuts] = [()] * len(folds.words)
-    watched, reused, learning, cutting, corrections = _Watched(memo), False, 0.0, 0.0, 0
-    for fold, (training, places) in enumerate(folds.splits(learns)):
-        step, began = monitor.part(fold / fits, (fold + 1) / fits), time.perf_counter()
-        try:
-            # A new model for each fold: one that relearns might remember the answers it was shown before.
-            model = contender.create(seed).fit(training, folds.knowledge, step.part(0, 0.9), watched)
-            fitted = time.perf_counter()
-            found = model.segment([folds.words[at] for at in places], step.part(0.9, 1))
-        except SegkitError as error:
-            return Run(contender, Conditions(reason=str(error)))
-        if fold == 0:  # Later folds reuse this one's unsupervised work.
-            learning, reused = fitted - began, watched.used
-        cutting += time.perf_counter() - fitted
-        corrections += sum(bool(entry.approved) for entry in training)
+    (training, _), *others = splits = folds.splits(kind.learns_from_approvals and contender.corrections)
+    watched, share, began = _Watched(memo), 1 / len(splits), time.perf_counter()
+
+    def answer(training: list[Entry], words: list[Entry], step: Monitor) -> list[Suggestion]:
+        # A new model for each fold: one that relearns might remember the answers it was shown before.
+        model = contender.create(seed).fit(training, folds.knowledge, step.part(0, 0.9), watched)
+        return model.segment(words, step.part(0.9, 1))
+
+    try:
+        first = answer(training, folds.words, monitor.part(0, share))
+    except SegkitError as error:
+        return Run(contender, Conditions(reason=str(error)))
+    conditions = Conditions(
+        features=kind.uses_features and any(entry.features is not None for entry in training),
+        corrections=round(fmean(sum(bool(entry.approved) for entry in shown) for shown, _ in splits)),
+        fits=len(splits),
+        seconds=time.perf_counter() - began,
+        reused=watched.used,
+    )
+    digest = blake2b(msgspec.msgpack.encode((len(splits), first)), digest_size=16).hexdigest()
+    # Automatic hands its work to one of the others. Once their first folds match, so will the rest.
+    if contender.model == "auto" and (
+        twin := next((each for each in earlier if each.digest == digest), None)
+    ):
+        return Run(contender, conditions, twin.cuts, digest)
+    cuts = [suggestion.analysis.cuts for suggestion in first]
+
+    def redo(training: list[Entry], places: list[int], tick: Callable[[float], None]) -> None:
+        found = answer(training, [folds.words[at] for at in places], Monitor(lambda done, _: tick(done)))
         for at, suggestion in zip(places, found, strict=True):
             cuts[at] = suggestion.analysis.cuts
-    features = kind.uses_features and any(entry.features is not None for entry in folds.entries)
-    conditions = Conditions("", features, round(corrections / fits), fits, learning + cutting, reused)
-    return Run(contender, conditions, tuple(cuts))
+
+    jobs = [Job(partial(redo, *split), cost=1) for split in others]
+    together = FOLDS if len(folds.words) <= _MOST_WORDS_AT_ONCE else 1
+    for at in range(0, len(jobs), together):
+        run_jobs(
+            jobs[at : at + together], monitor.part((at + 1) * share, min(1, (at + 1 + together) * share)), ""
+        )
+    return Run(contender, conditions, tuple(cuts), digest)

@@ -58,6 +58,23 @@ def test_row_order_changes_nothing_and_an_answer_changes_the_fingerprint(toys):
     assert compare([approved("ta-lo"), *WORDS[1:]], seed=4).fingerprint != first.fingerprint
 
 
+@pytest.mark.parametrize("with_features", [True, False])
+def test_automatic_scores_the_same_whether_or_not_it_borrows_another_models_folds(with_features):
+    entries = [
+        replace(entry, lemma=stem, features=tuple(map(str.upper, suffixes))) if with_features else entry
+        for entry, (stem, *suffixes) in zip(WORDS, (form.split("-") for form in FORMS), strict=True)
+    ]
+    entries[::7] = [
+        replace(entry, decision=approved(f"{entry.word[0]}-{entry.word[1:]}").decision)
+        for entry in entries[::7]
+    ]
+    alone, beside = (
+        compare(entries, map(Contender, names)).standings[0]
+        for names in (["auto"], ["auto", "aligner", "tagger"])
+    )
+    assert (alone.scores, alone.mistakes) == (beside.scores, beside.mistakes)
+
+
 def test_a_variant_that_is_the_default_is_listed_once():
     listed = [Contender("morfessor", {"corpus_weight": weight}) for weight in ("1", 1.0, "0.5")]
     assert list(line_up(listed)) == ["Morfessor", "Morfessor (corpus weight 0.5)", "Never cut"]

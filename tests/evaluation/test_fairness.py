@@ -64,7 +64,7 @@ def test_affixes_known_from_elsewhere_are_kept_and_rejections_are_not():
 
 def test_each_fold_learns_from_all_other_approvals_and_every_word_is_answered_once():
     folds = Folds(CUT, Gold("", tuple(CUT[:20])), Knowledge(), 0)
-    splits = list(folds.splits(learns=True))
+    splits = folds.splits(learns=True)
     assert [sum(bool(e.approved) for e in training) for training, _ in splits] == [len(CUT) - 4] * 5
     assert sorted(at for _, places in splits for at in places) == list(range(len(CUT)))
 
