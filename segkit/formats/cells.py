@@ -197,6 +197,7 @@ def from_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
     """
     parts = [part.strip() for part in re.split(r"[-=~.<>;]", nfc(" ".join(gloss.split()))) if part.strip()]
     lexical = [part for part in parts if leipzig.is_lexical(part)]
+    lexical = [part for part in lexical if not is_tag(part)] or lexical[:1]  # As in `house-pl`.
     return ".".join(lexical), tags(";".join(part for part in parts if part not in lexical))
 
 

@@ -9,7 +9,7 @@ from segkit.formats import headings
 from segkit.formats.headings import is_label, is_tag
 from segkit.formats.options import Reading
 from segkit.formats.sheets import Sheet
-from segkit.formats.survey import is_number, share
+from segkit.formats.survey import has_boundary, is_number, share
 from segkit.sources import Role
 
 _SEARCHED = 30  # Rows that are not empty.
@@ -80,12 +80,16 @@ def _differs_from_body(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     columns = [(cell, values) for at, cell in enumerate(row) if (values := [r[at] for r in below if r[at]])]
     columns = [(cell, values) for cell, values in columns if cell or 2 * len(values) > len(below)]
     capitals = all(cell[0].isupper() for cell in row if cell)
+    if any(has_boundary(cell) and share(has_boundary, values) > 0.5 for cell, values in columns[1:]):
+        return False, True
     for kind in (is_number, is_tag):
         if tops := [cell for cell, values in columns if share(kind, values) >= 0.65]:
             if any(map(kind, tops)) or (not any(tops) and row[0] and len(columns) <= 3):
                 return False, True
             return capitals or len(columns) != 3 or not row[0], capitals or len(columns) >= 3
     capitals = capitals and share(lambda v: v[0].isupper(), (v for _, vs in columns for v in vs)) < 0.5
+    if len(columns) > 2 and any(map(headings.role, row)):
+        return True, True
     if len(columns) < 2 or (len(columns) == 3 and not capitals and row[0]):
         return False, True
     return capitals or len(columns) > 2, capitals

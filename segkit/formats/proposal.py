@@ -119,7 +119,9 @@ class _Columns:
             used = list(range(max(3, used[-1] + 1)))
         counted = any(survey.counts(at) and len(set(survey.values[at])) > 4 for at in used)
         usual = [Role.WORD] if len(used) == 1 else []
-        if len(used) == 3 and not counted:
+        if len(used) > 1 and survey.share(used[1], lambda value: " @@" in value):  # SIGMORPHON's.
+            usual = [Role.WORD, Role.SEGMENTATION, Role.IGNORE]
+        elif len(used) == 3 and not counted:
             backwards = survey.tagged(used[0]) and survey.wordy(used[2]) and survey.alike(*used[1:])
             usual = [Role.LEMMA, Role.WORD, Role.FEATURES][:: -1 if backwards else 1]
         elif len(used) in (4, 5) and not counted and (survey.tagged(used[2]) or not survey.values[used[2]]):
@@ -292,7 +294,10 @@ class _Columns:
         matching = pairs[True, True] >= max(pairs[True, False], pairs[False, True])
         if divided and (matching or self.names[at].casefold() == "glosses"):
             return Role.GLOSSES
-        if matching and pairs[True, True] and survey.share(at, lambda v: has_boundary(v) and v != v.lower()):
+        labelled = survey.glossed(at) or survey.share(
+            at, lambda gloss: has_boundary(gloss) and gloss != gloss.lower()
+        )
+        if matching and pairs[True, True] and labelled:
             return Role.GLOSSES
         if survey.glossed(at) or survey.tagged(at):
             whole = Role.WORD_GLOSS if survey.glossed(at) else Role.FEATURES

@@ -134,5 +134,6 @@ def _is_prose(lines: list[str], name: str) -> bool:
     # Commas that happen to come evenly make no table of sentences.
     ended = sum(line.rstrip().endswith(tuple(".!?。؟।”»")) for line in lines) > len(lines) / 2
     if delimiter:
-        return ended or (len(lines) == 1 and " " in lines[0])
+        phrases = sum(" " in line.partition(delimiter)[0].strip() for line in lines) > 0.8 * len(lines)
+        return ended or phrases or (len(lines) == 1 and " " in lines[0])
     return ended or sum(" " in line.strip() for line in lines) > len(lines) / 2

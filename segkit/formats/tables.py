@@ -191,7 +191,7 @@ class Words(_Table):
         columns = list(self.features.names)[:-1] if paradigms else []
         question = "Does an empty lemma cell continue the lemma above it?"
         asked = gaps or self.reading.options.fill_down
-        if asked and self.reading.choose("fill_down", question, cells.YES_NO, True, sure=paradigms):
+        if asked and self.reading.choose("fill_down", question, cells.YES_NO, paradigms, sure=paradigms):
             columns += self.plan.columns(Role.LEMMA, Role.MEANING)
         above: Row = []
         for at, row in rows:

@@ -22,6 +22,7 @@ _PUNCTUATION = r"[[\p{P}<>\u200b\u200e\u200f\ufeff]--['’‘@&#%]]"
 _WORD = regex.compile(rf"{_PUNCTUATION}*+(.*[^{_PUNCTUATION}])", regex.V1)
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _SENTENCE_END = regex.compile(r"""(?<=[.!?…؟।။።]["”»)]?)\s+|(?<=[。！？])""")
+_NUMBERED = re.compile(r"\s*\(?(\d+)[.):]\s")
 _TOKEN = re.compile(r"[^\s—，、]+")
 _MOST_GROUPED = 3  # Morphs that have lost their hyphens, as `kín la` for `kínna`.
 
@@ -43,8 +44,14 @@ def read(data: bytes, reading: Reading) -> Dataset:
     whole = decode(data, reading)
     collector.check_size(0, len(whole.split()))
     for number, line in enumerate(whole.split("\n"), 1):
-        for text in filter(None, map(str.strip, _SENTENCE_END.split(line))):
-            add_sentence(collector, Sentence(text), [(token, None) for token in _TOKEN.findall(text)], number)
+        label = _NUMBERED.match(line)
+        for text in filter(None, map(str.strip, _SENTENCE_END.split(line[label.end() if label else 0 :]))):
+            add_sentence(
+                collector,
+                Sentence(text, reference=label[1] if label else ""),
+                [(token, None) for token in _TOKEN.findall(text)],
+                number,
+            )
     return collector.dataset()
 
 

@@ -107,7 +107,12 @@ def _selector(
 
     places = list(range(len(values)))
     at = values.index(value) if value in values else None
-    st.selectbox(md(label), places, at, lambda at: answers[values[at]], key=key, on_change=changed, **look)
+    st.selectbox(label, places, at, lambda at: answers[values[at]], key=key, on_change=changed, **look)
+
+
+def _label(choice: Choice) -> str:
+    """Screen readers speak the escapes, so only a question that quotes the user's text gets them."""
+    return md(choice.question) if "“" in choice.question else choice.question
 
 
 def _question(choice: Choice, key: str) -> None:
@@ -122,7 +127,7 @@ def _question(choice: Choice, key: str) -> None:
         st.html(tag("span", sign, " ", choice.question), width="content")
         if len(values) <= 3:
             st.radio(
-                md(choice.question),
+                _label(choice),
                 range(len(values)),
                 None if choice.open else values.index(answered),
                 lambda at: md(choice.answers[values[at]]),
@@ -133,7 +138,7 @@ def _question(choice: Choice, key: str) -> None:
             )
             return
         look = {"label_visibility": "collapsed", "width": 380, "placeholder": "Choose"}
-        _selector(choice.question, choice.answers, choice.value, key, partial(_answer, choice.option), **look)
+        _selector(_label(choice), choice.answers, choice.value, key, partial(_answer, choice.option), **look)
         if choice.open and choice.value is not None:
             st.button(
                 "That is right", key=f"{key} right", on_click=_answer, args=(choice.option, choice.value)
@@ -164,7 +169,7 @@ def _controls(reading: Reading, settled: list[Choice], key: str) -> None:
 
 def _choice(choice: Choice, key: str) -> None:
     key = f"{key} {choice.option}"
-    _selector(choice.question, choice.answers, choice.value, key, partial(_answer, choice.option))
+    _selector(_label(choice), choice.answers, choice.value, key, partial(_answer, choice.option))
 
 
 def _column(column: Column, reading: Reading, key: str) -> None:
@@ -178,7 +183,7 @@ def _column(column: Column, reading: Reading, key: str) -> None:
         answers = {each: ROLES[each] for each in reading.roles}
         take = partial(_assign, column.name)
         _selector(
-            f"Role of {column.name}",
+            f"Role of {md(column.name)}",
             answers,
             column.role,
             f"{key} column {column.name}",

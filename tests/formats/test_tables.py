@@ -250,6 +250,19 @@ def test_only_a_status_that_says_so_approves():
     assert [bool(entry.approved) for entry in read(table).entries] == [True, True, False, False, False]
 
 
+def test_an_empty_lemma_stays_empty_unless_the_user_says_that_it_continues():
+    table = "lemma,word,features\nev,ev,SG\n,evler,PL\nsu,su,SG\n,sular,PL\n"
+    assert (asked(table), triples(read(table))[1]) == (["fill_down"], ("", "evler", "PL"))
+    assert triples(read(table, fill_down=True))[1] == ("ev", "evler", "PL")
+
+
+@pytest.mark.parametrize(
+    "table", ["evler\tev @@ler\t100\n", "evler\tev-ler\nsular\tsu-lar\n", "form\tgloss\nev-ler\thouse-pl\n"]
+)
+def test_analysed_lists(table):
+    assert (read(table, "a.tsv").entries[0].approved[0].pieces, asked(table, "a.tsv")) == (["ev", "ler"], [])
+
+
 def test_cldf_forms():
     assert asked(CLDF) == ["language"]
     dataset = read(CLDF, language="A")

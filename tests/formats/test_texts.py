@@ -34,6 +34,11 @@ def test_running_text_gives_types_with_counts_and_sentences():
     assert dataset.source.sentences[last.row].text == "'Aina well-known — ev?"
 
 
+def test_the_number_of_a_line_is_its_reference():
+    dataset = read("1. Ev var.\n(2) Su yok.\n", "a.txt")
+    assert (words(dataset), dataset.source.sentences[1].reference) == (["Ev", "var", "Su", "yok"], "2")
+
+
 def test_short_lines_may_be_phrases_or_text():
     assert asked("tule nga\nkonle engu\n", "a.txt") == ["format"]
     assert len(read("tule nga\nkonle engu\n", "a.txt", format="text").entries) == 4
