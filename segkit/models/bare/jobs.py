@@ -1,18 +1,26 @@
 """Slow work on threads, watched from the fitting thread."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from threading import Event
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from threading import Event, Thread
+from typing import TypeVar
 
 from segkit.errors import Cancelled
 from segkit.progress import Monitor
 
+Item = TypeVar("Item")
+Tick = Callable[[float], None]  # Takes the share of a job that is done, and raises if the job is to stop.
+
+_BATCH = 2000
+_LOADING_SECONDS = 1.5  # Compiled code that takes longer than this to load is being compiled.
+
 
 class Job:
-    """`work` gets a function to call often with the share it has done. `cost` weighs it against others."""
+    """`work` calls its tick often. `cost` is a guess at its seconds, to weigh it against other jobs."""
 
-    def __init__(self, work: Callable[[Callable[[float], None]], None], cost: float = 1.0) -> None:
+    def __init__(self, work: Callable[[Tick], None], cost: float) -> None:
         self.work, self.cost, self.done = work, cost, 0.0
 
     def run(self, stop: Event) -> None:
@@ -26,19 +34,46 @@ class Job:
         self.done = 1.0
 
 
-def run_jobs(
-    jobs: Sequence[Job], monitor: Monitor, message: str, watch: Callable[[], None] = lambda: None
-) -> None:
+def run_jobs(jobs: Sequence[Job], monitor: Monitor, message: str, watch: Tick = lambda done: None) -> None:
     """Start the jobs in order, one on each core. However this ends, none is left running."""
     stop, total = Event(), sum(job.cost for job in jobs)
     with ThreadPoolExecutor(os.cpu_count() or 1, "segkit-fit") as pool:
         try:
             pending = {pool.submit(job.run, stop) for job in jobs}
             while pending:
-                monitor.report(sum(job.done * job.cost for job in jobs) / total, message)
-                watch()
+                done = sum(job.done * job.cost for job in jobs) / total
+                monitor.report(done, message)
+                watch(done)
                 finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
         finally:
             stop.set()
+    monitor.report(1.0, message)
+
+
+def prepare(warm_up: Callable[[], None], monitor: Monitor) -> None:
+    """Load or compile kernels. Compiling cannot be interrupted, so after a cancel it goes on unwatched."""
+    outcome: Future[None] = Future()
+
+    def work() -> None:
+        try:
+            warm_up()
+            outcome.set_result(None)
+        except Exception as error:
+            outcome.set_exception(error)
+
+    began = time.monotonic()
+    Thread(target=work, name="segkit-compile", daemon=True).start()
+    while wait([outcome], 0.1).not_done:
+        compiling = time.monotonic() - began > _LOADING_SECONDS
+        monitor.report(0.0, "Preparing (first run only)" if compiling else "Starting")
+    outcome.result()
+
+
+def batches(
+    items: Sequence[Item], monitor: Monitor, message: str = "Cutting the words"
+) -> Iterator[Sequence[Item]]:
+    for start in range(0, len(items), _BATCH):
+        monitor.report(start / len(items), message)
+        yield items[start : start + _BATCH]

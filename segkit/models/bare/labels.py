@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import prod
+from itertools import pairwise
+from math import exp, prod
 
 from segkit.analysis import Analysis, Kind, Morph
 from segkit.entries import Entry, Suggestion
-from segkit.knowledge import Knowledge
-from segkit.models.bare.spelling import Cuts, Spelling
+from segkit.knowledge import Affix, Knowledge
+from segkit.limits import MAX_GRAPHEMES
+from segkit.models.bare.spelling import UNKNOWN, Cuts, Spelling
 
 ALTERNATIVES = 4
 Reading = tuple[Cuts, int]  # The cuts, and which piece is the stem.
@@ -22,8 +24,8 @@ def sided_kind(analysis: Analysis, morph: Morph) -> Kind:
 
 
 def near_misses(cuts: Cuts, chances: Sequence[float]) -> list[Cuts]:
-    """The likeliest other cuts, where `chances[i]` is that of a cut after grapheme number `i`."""
-    change = [(1 - p if at in cuts else p, at) for at, p in enumerate(chances, 1)]
+    """The likeliest other cuts, where `chances[i]` is that of a cut before grapheme number `i`."""
+    change = [(1 - p if at in cuts else p, at) for at, p in enumerate(chances[1:], 1)]
     odds = sorted([(p / max(1 - p, 1e-6), at) for p, at in change if p > 0.02], reverse=True)[:ALTERNATIVES]
     flips = [(o, {at}) for o, at in odds]
     flips += [(odds[0][0] * o, {odds[0][1], at}) for o, at in odds[1:3]]
@@ -33,7 +35,26 @@ def near_misses(cuts: Cuts, chances: Sequence[float]) -> list[Cuts]:
 
 def agreement(cuts: Cuts, chances: Sequence[float]) -> float:
     """The chance of exactly `cuts`, were each place cut independently."""
-    return prod([p if at in cuts else 1 - p for at, p in enumerate(chances, 1)])
+    return prod([p if at in cuts else 1 - p for at, p in enumerate(chances[1:], 1)])
+
+
+def calibrated(chance: float, slope: float, shift: float) -> float:
+    """A model's own probability, corrected on the scale of log odds to how often such words proved right."""
+    odds = ((chance + 1e-4) / (1 - chance + 1e-4)) ** slope * exp(shift)
+    return float(odds / (1 + odds))
+
+
+def likeliest_stem(word: str, cuts: Cuts, counts: Counter[str], votes: Sequence[float] = ()) -> int:
+    """Affixes recur and are short. `votes` has each letter's share of the votes for being in the stem."""
+    spans = pairwise((0, *cuts, len(word)))
+    scores = [(sum(votes[i:j]) + 0.02 * (j - i) ** 2) / (counts[word[i:j]] + 1) for i, j in spans]
+    return scores.index(max(scores))
+
+
+def affix_codes(spelling: Spelling, affixes: Iterable[Affix], side: Kind) -> tuple[str, ...]:
+    """The distinct codes of the affixes on one side, less those that no word could hold."""
+    codes = {spelling.code(affix.form) for affix in affixes if affix_side(affix) is side}
+    return tuple(sorted(code for code in codes if 0 < len(code) <= MAX_GRAPHEMES and UNKNOWN not in code))
 
 
 class Labeller:
@@ -51,9 +72,7 @@ class Labeller:
                         given[form, sided_kind(analysis, morph), morph.gloss] += 1
         for affix in knowledge.affixes:
             if affix.gloss:
-                given[spelling.code(affix.form), affix_side(affix.kind, affix.before), affix.gloss] += 1
-        for affix in knowledge.rejected:
-            del given[spelling.code(affix.form), affix_side(affix.kind, affix.before), affix.gloss]
+                given[spelling.code(affix.form), affix_side(affix), affix.gloss] += 1
         rarest_first = sorted(given, key=lambda key: (given[key], key))
         self._glosses = {(form, kind): gloss for form, kind, gloss in rarest_first}
         self._morphs: dict[tuple[int, int, Kind, str], Morph] = {}
@@ -74,5 +93,5 @@ class Labeller:
         return Suggestion(analyses[0], round(confidence, 4), tuple(analyses[1:]))
 
 
-def affix_side(kind: Kind, before: bool) -> Kind:
-    return (Kind.PREFIX if before else Kind.SUFFIX) if kind is Kind.CLITIC else kind
+def affix_side(affix: Affix) -> Kind:
+    return (Kind.PREFIX if affix.before else Kind.SUFFIX) if affix.kind is Kind.CLITIC else affix.kind

@@ -13,7 +13,7 @@ Kept = TypeVar("Kept")
 
 def memo_key(name: str, *inputs: object) -> str:
     """`name` carries a number, to be raised whenever the same inputs would give another result."""
-    return f"{name}:{blake2b(msgspec.msgpack.encode(inputs), digest_size=16).hexdigest()}"
+    return f"{name}:{blake2b(ascii(inputs).encode(), digest_size=16).hexdigest()}"
 
 
 def keep(memo: Memo, key: str, value: object) -> None:

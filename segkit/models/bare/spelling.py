@@ -1,7 +1,11 @@
 """Words as the bare-word models see them: strings with one character for each grapheme."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from segkit.analysis import Analysis
 from segkit.graphemes import graphemes, nfc
@@ -52,3 +56,15 @@ class Spelling:
 
 def pieces(word: str, cuts: Cuts) -> list[str]:
     return [word[start:end] for start, end in zip((0, *cuts), (*cuts, len(word)), strict=True)]
+
+
+def flatten(words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """All the letters of coded words, and the place where each word begins and the last one ends."""
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+    return letters, np.cumsum([0, *map(len, words)], dtype=np.int64)
+
+
+def by_word(values: NDArray[Any], words: Sequence[str]) -> list[list[float]]:
+    """One value for each letter, divided among the words."""
+    flat = values.tolist()
+    return [flat[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]

@@ -1,18 +1,19 @@
 """Morfessor Baseline, on word types."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
 
 from segkit.entries import Entry, Suggestion
-from segkit.models.bare.jobs import Job, run_jobs
-from segkit.models.bare.labels import Labeller, agreement, near_misses
-from segkit.models.bare.memo import keep
-from segkit.models.bare.spelling import Cuts, Spelling, pieces
+from segkit.models.bare.jobs import batches, run_jobs
+from segkit.models.bare.labels import Labeller, agreement, calibrated, likeliest_stem, near_misses
+from segkit.models.bare.spelling import Spelling, by_word, pieces
 from segkit.models.base import Model, Settings
-from segkit.models.morfessor.lexicon import Lexicon, key_of, recalled, train
+from segkit.models.morfessor.lexicon import Training
 from segkit.progress import Monitor
+
+_CALIBRATION = (1.0, 0.0)
 
 
 class MorfessorSettings(Settings, frozen=True, kw_only=True):
@@ -35,28 +36,23 @@ class Morfessor(Model):
             word = spelling.code(entry.word)
             for analysis in entry.approved:
                 annotations.setdefault(word, []).append(pieces(word, spelling.cuts(analysis)))
-        words, weight = spelling.types, self.settings.corpus_weight
-        key = key_of(words, weight, self.seed)
-        cuts: list[Cuts] = [] if annotations else recalled(self.memo, key, words) or []
-
-        def work(tick: Callable[[float], None]) -> None:
-            cuts.extend(train(words, annotations, weight, self.seed, tick))
-
-        if not cuts:
-            run_jobs([Job(work)], monitor, "Looking for morphs")
-            if not annotations:  # Otherwise each correction would leave a copy in the project.
-                keep(self.memo, key, cuts)
-        self._spelling, self._lexicon = spelling, Lexicon(words, cuts)
+        training = Training(spelling.types, self.seed, self.memo, self.settings.corpus_weight, annotations)
+        run_jobs(training.jobs, monitor, "Looking for morphs")
+        training.keep()
+        assert training.lexicon
+        self._spelling, self._lexicon = spelling, training.lexicon
         self._labeller = Labeller(spelling, entries, self.knowledge)
-        monitor.report(1.0, "Looking for morphs")
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         lexicon, found = self._lexicon, []
-        for i, entry in enumerate(entries):
-            if i % 200 == 0:
-                monitor.report(i / len(entries), "Cutting the words")
-            word = self._spelling.code(entry.word)
-            best, chances = lexicon.cuts(word), lexicon.chances(word)
-            readings = [(cuts, lexicon.stem(word, cuts)) for cuts in (best, *near_misses(best, chances))]
-            found.append(self._labeller.suggestion(entry, readings, agreement(best, chances)))
+        for batch in batches(entries, monitor):
+            words = [self._spelling.code(entry.word) for entry in batch]
+            for entry, word, chances in zip(
+                batch, words, by_word(lexicon.chances(words), words), strict=True
+            ):
+                best = lexicon.cuts(word)
+                ways = (best, *near_misses(best, chances))
+                readings = [(cuts, likeliest_stem(word, cuts, lexicon.counts)) for cuts in ways]
+                confidence = calibrated(agreement(best, chances), *_CALIBRATION)
+                found.append(self._labeller.suggestion(entry, readings, confidence))
         return found

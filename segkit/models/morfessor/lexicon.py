@@ -4,26 +4,31 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import exp, log
+from math import log
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from segkit.errors import SegkitError
-from segkit.models.bare.memo import memo_key, recall
-from segkit.models.bare.spelling import Cuts, pieces
+from segkit.models.bare.jobs import Job, Tick
+from segkit.models.bare.memo import keep, memo_key, recall
+from segkit.models.bare.spelling import Cuts, flatten, pieces
 from segkit.models.base import Memo
 
 _USUAL_PASSES = 5
+_SECONDS_A_LETTER = 1.5e-4
 _TEMPERATURE = 2.0  # Morfessor's own probabilities are far too sure of themselves.
 
 
-def train(
+def _train(
     words: Sequence[str],
     annotations: Mapping[str, list[list[str]]],
     weight: float,
     seed: int,
-    tick: Callable[[float], None],
+    tick: Tick,
 ) -> list[Cuts]:
     """Each word's cuts. The library runs in a child process, which is killed if `tick` raises."""
     task = {"words": words, "annotations": annotations, "weight": weight, "seed": seed}
@@ -47,18 +52,38 @@ def train(
     raise SegkitError("Morfessor stopped before it had finished. The computer may have run out of memory.")
 
 
-def key_of(words: Sequence[str], weight: float, seed: int) -> str:
-    return memo_key("morfessor-1", ascii(words), weight, str(seed))
+class Training:
+    """One run of Morfessor. Its `lexicon` comes from the memo, or else is there once `jobs` have been run."""
 
+    def __init__(
+        self,
+        words: Sequence[str],
+        seed: int,
+        memo: Memo,
+        weight: float = 1.0,
+        annotations: Mapping[str, list[list[str]]] | None = None,
+    ) -> None:
+        # A run with annotations is not kept, or each correction would leave a copy in the project.
+        self._memo, self._words = {} if annotations else memo, words
+        self._key = memo_key("morfessor-1", words, weight, seed)
+        self.lexicon = self._recalled()
 
-def recalled(memo: Memo, key: str, words: Sequence[str]) -> list[Cuts] | None:
-    kept = recall(memo, key, list[Cuts], 64 + 4 * sum(map(len, words)))
-    if kept is None or len(kept) != len(words):
-        return None
-    in_order = all(
-        a < b for w, cuts in zip(words, kept, strict=True) for a, b in pairwise((0, *cuts, len(w)))
-    )
-    return kept if in_order else None
+        def work(tick: Tick) -> None:
+            self._cuts = _train(words, annotations or {}, weight, seed, tick)
+            self.lexicon = Lexicon(words, self._cuts)
+
+        self.jobs = [] if self.lexicon else [Job(work, _SECONDS_A_LETTER * sum(map(len, words)))]
+
+    def keep(self) -> None:
+        if self.jobs:
+            keep(self._memo, self._key, self._cuts)
+
+    def _recalled(self) -> "Lexicon | None":
+        kept = recall(self._memo, self._key, list[Cuts], 64 + 4 * sum(map(len, self._words)))
+        if kept is None or len(kept) != len(self._words):
+            return None
+        edges = (pairwise((0, *cuts, len(word))) for word, cuts in zip(self._words, kept, strict=True))
+        return Lexicon(self._words, kept) if all(a < b for word in edges for a, b in word) else None
 
 
 class Lexicon:
@@ -68,51 +93,46 @@ class Lexicon:
         self._trained = dict(zip(words, cuts, strict=True))
         self.counts = Counter(morph for word, at in self._trained.items() for morph in pieces(word, at))
         tokens, types = self.counts.total() + len(words), len(self.counts)
-        letters = Counter("".join(self.counts))
-        size = letters.total() + types
+        letters = np.bincount(flatten(list(self.counts))[0])
+        size = letters.sum() + types
         self._known = {morph: log(count / tokens) for morph, count in self.counts.items()}
-        self._letters = {letter: log(count / size) for letter, count in letters.items()}
-        self._rare_letter = -log(size)
+        self._letters = np.log(np.append(letters, 0).clip(1) / size)
         self._new = log(types / tokens) + log(types / size)
 
     def cuts(self, word: str) -> Cuts:
         """As in training, or else the most probable ones."""
         if word in self._trained:
             return self._trained[word]
+        scores = self._scores([word])[..., 0].tolist()
         best: list[tuple[float, Cuts]] = [(0.0, ())]
-        for end, scores in enumerate(self._scores(word), 1):
-            score, start = max([(best[start][0] + s, start) for start, s in enumerate(scores)])
+        for end in range(1, len(word) + 1):
+            score, start = max([(best[start][0] + scores[start][end], start) for start in range(end)])
             best.append((score, (*best[start][1], end)))
         return best[-1][1][:-1]
 
-    def chances(self, word: str) -> list[float]:
-        """The probability of a cut after each grapheme but the last."""
-        # Taking a constant off each letter changes no ratio, and keeps a long word from underflowing.
-        weights = [
-            [exp(s / _TEMPERATURE + len(scores) - start) for start, s in enumerate(scores)]
-            for scores in self._scores(word)
-        ]
-        forward, backward = [1.0], [0.0] * len(word) + [1.0]
-        for row in weights:
-            forward.append(sum([f * w for f, w in zip(forward, row, strict=True)]))
-        for end in range(len(word), 0, -1):
-            for start, weight in enumerate(weights[end - 1]):
-                backward[start] += weight * backward[end]
-        total = forward[-1] or 1.0
-        return [min(forward[at] * backward[at] / total, 1.0) for at in range(1, len(word))]
+    def chances(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """For each letter of each word in turn, the probability that a morph begins with it."""
+        bounds = flatten(words)[1]
+        lengths, found = np.diff(bounds), np.zeros(bounds[-1])
+        for n in np.unique(lengths):
+            alike = np.flatnonzero(lengths == n)
+            for batch in np.array_split(alike, 1 + len(alike) * n * n // 500_000):
+                scores = self._scores([words[k] for k in batch]) / _TEMPERATURE
+                forward, backward = np.zeros((2, n + 1, len(batch)))
+                for j, i in zip(range(1, n + 1), range(n - 1, -1, -1), strict=True):
+                    forward[j] = np.logaddexp.reduce(forward[:j] + scores[:j, j])
+                    backward[i] = np.logaddexp.reduce(scores[i, i + 1 :] + backward[i + 1 :])
+                found[bounds[batch] + np.arange(n)[:, None]] = np.exp(forward + backward - forward[n])[:n]
+        return found.clip(0, 1)
 
-    def stem(self, word: str, cuts: Cuts) -> int:
-        """Affixes recur and are short, so the stem is the piece that is rarest for its length."""
-        scores = [(self.counts[piece] + 1) / len(piece) ** 2 for piece in pieces(word, cuts)]
-        return scores.index(min(scores))
-
-    def _scores(self, word: str) -> list[list[float]]:
-        """The log probability of `word[start:end]` as a morph, at `[end - 1][start]`."""
-        spelled = [0.0]
-        for letter in word:
-            spelled.append(spelled[-1] + self._letters.get(letter, self._rare_letter))
-        known, new = self._known, self._new
-        return [
-            [known.get(word[start:end]) or new + spelled[end] - spelled[start] for start in range(end)]
-            for end in range(1, len(word) + 1)
-        ]
+    def _scores(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """For words of one length, the log probability of `words[k][i:j]` as a morph, at `[i, j, k]`."""
+        n = len(words[0])
+        letters = self._letters.take(flatten(words)[0], mode="clip").reshape(-1, n).T
+        spelled = np.vstack([np.zeros(len(words)), letters.cumsum(axis=0)])
+        scores = self._new + spelled[None] - spelled[:, None]
+        starts, ends = np.triu_indices(n + 1, 1)
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        known = np.array([[self._known.get(word[i:j], 0.0) for i, j in spans] for word in words]).T
+        scores[starts, ends] = np.where(known, known, scores[starts, ends])
+        return np.asarray(scores)

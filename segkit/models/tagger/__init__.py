@@ -1,0 +1,108 @@
+"""The vote on bare words, corrected by what the user has approved. Numba is loaded only for fitting."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from segkit.analysis import Analysis, Kind
+from segkit.entries import Entry, How, Suggestion
+from segkit.evidence import Evidence, Trace
+from segkit.models.bare.jobs import batches, prepare
+from segkit.models.bare.labels import Labeller, affix_codes, affix_side, calibrated
+from segkit.models.bare.spelling import Spelling
+from segkit.models.base import Model
+from segkit.progress import SILENT, Monitor
+
+if TYPE_CHECKING:
+    from segkit.models.tagger.learner import Lesson
+    from segkit.models.tagger.panel import Vote
+
+_KINDS = (Kind.PREFIX, Kind.STEM, Kind.SUFFIX)  # In the CRF's order.
+_KNOWN, _REJECTED = 1.5, -25.0  # What a listed affix adds to the log odds of an analysis.
+_MOST_LESSONS = 10_000
+# Calibrations: of the vote alone, and of a CRF that has learned from the very words it counts morphs in.
+_UNTAUGHT, _TAUGHT = (1.0, 0.0), (1.0, 0.0)
+
+
+class Tagger(Model):
+    name = "tagger"
+    title = "Tagger"
+    summary = "Starts from a vote of adaptor grammars and Morfessor, and learns from the words you approve."
+    learns_from_approvals = True
+
+    def _fit(self, entries: Sequence[Entry], monitor: Monitor) -> None:
+        from segkit.models.tagger.learner import Learner, warm_up
+        from segkit.models.tagger.panel import convene
+
+        self._spelling = spelling = Spelling((entry.word for entry in entries), self.knowledge.letters)
+        self._traces: tuple[Trace, ...] = ()
+        self._lessons: dict[str, Lesson] = {}
+        bonuses, finishing = self._bonuses(), monitor.part(0.97, 1)
+
+        def adopt(vote: "Vote", traces: tuple[Trace, ...], final: bool) -> None:
+            self._learner, self._traces = (
+                Learner(spelling.types, len(spelling.alphabet), vote, bonuses),
+                traces,
+            )
+            self._relearn(entries, finishing if final else SILENT)
+
+        prepare(warm_up, monitor.part(0, 0))
+        convene(spelling, self.knowledge, self.seed, self.memo, monitor.part(0, 0.97), adopt)
+
+    def _bonuses(self) -> dict[tuple[str, int], float]:
+        known = self.knowledge.affixes
+        bonuses: dict[tuple[str, int], float] = {}
+        # Rejecting -de as LOC says nothing against a -de that is listed as PST.
+        listed = {(affix.form, affix_side(affix)) for affix in known if affix.gloss}
+        rejected = [a for a in self.knowledge.rejected if (a.form, affix_side(a)) not in listed]
+        for affixes, bonus in ((known, _KNOWN), (rejected, _REJECTED)):
+            for number, kind in enumerate(_KINDS):
+                bonuses |= {(code, number): bonus for code in affix_codes(self._spelling, affixes, kind)}
+        return bonuses
+
+    def _relearn(self, entries: Sequence[Entry], monitor: Monitor) -> None:
+        from segkit.models.tagger.learner import Lesson
+
+        def priority(entry: Entry) -> tuple[bool, int]:
+            """What the user looked at comes before what came in bulk."""
+            assert entry.decision
+            return entry.decision.how in (How.IMPORTED, How.BULK), crc32(entry.key.encode())
+
+        lessons: dict[str, Lesson] = {}
+        for entry in sorted((entry for entry in entries if entry.approved), key=priority):
+            analysis, cuts = entry.approved[0], self._spelling.cuts(entry.approved[0])
+            stem = _stated_stem(analysis, priority(entry)[0]) if len(cuts) == len(analysis.cuts) else None
+            lessons.setdefault(self._spelling.code(entry.word), Lesson(cuts, stem))
+        self._learner.learn(dict(list(lessons.items())[:_MOST_LESSONS]), monitor)
+        self._lessons, self._labeller = lessons, Labeller(self._spelling, entries, self.knowledge)
+
+    def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
+        taught = len(self._lessons) / (len(self._lessons) + 8)
+        slope, shift = ((1 - taught) * a + taught * b for a, b in zip(_UNTAUGHT, _TAUGHT, strict=True))
+        found = []
+        for batch in batches(entries, monitor):
+            words = [self._spelling.code(entry.word) for entry in batch]
+            read = self._learner.read(words, monitor)
+            for entry, word in zip(batch, words, strict=True):
+                readings, chance = read[word]
+                found.append(self._labeller.suggestion(entry, readings, calibrated(chance, slope, shift)))
+        return found
+
+    @property
+    def method(self) -> str:
+        vote, approved = "a vote of four adaptor grammars and Morfessor", len(self._lessons)
+        words = "1 approved word" if approved == 1 else f"{approved:,} approved words"
+        return f"{vote}, corrected by what was learned from {words}" if approved else vote
+
+    def evidence(self) -> Evidence:
+        if not self._fitted:
+            return super().evidence()
+        return Evidence(f"The words were cut by {self.method}.", traces=self._traces)
+
+
+def _stated_stem(analysis: Analysis, may_be_guess: bool) -> int | None:
+    """Which piece is the stem. An import that says nothing of kinds has merely taken the longest."""
+    stems = [span for morph in analysis.morphs if morph.kind is Kind.STEM for span in morph.spans]
+    if len(stems) != 1 or (may_be_guess and stems[0][1] - stems[0][0] == max(map(len, analysis.pieces))):
+        return None
+    return analysis.spans.index(stems[0])
