@@ -1,7 +1,8 @@
 """The aligner: segkit's own model for words with features.
 
-`records` and `corpus` hold the data; `counts`, `weights`, `lattice` and `moves` are the kernels; `chain` and
-`search` run them; `preparation` and `findings` read the alignments; `suggestions` writes the answers.
+`corpus` puts entries into the `records` that the kernels (`counts`, `weights`, `lattice`, `moves`) work on.
+A `chain` is one run of the kernels, and `search` directs the chains. `preparation`, `extras` and `repairs`
+read the alignments to improve the `plan`; `findings` and `suggestions` report on them.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ class AlignerSettings(Settings, frozen=True, kw_only=True):
     effort: Annotated[
         float,
         msgspec.Meta(
-            description="How thoroughly to search. At 2 it takes twice as long, and may settle on better cuts.",
+            description="How thoroughly to search. Higher is slower, and may settle on better cuts.",
             ge=0.1,
             le=10,
         ),

@@ -1,4 +1,4 @@
-"""What approved analyses tell the aligner: fixed paths, where similar words are cut, and the user's glosses."""
+"""What approved analyses tell the aligner: fixed paths, where to cut similar words, and glosses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,8 +11,9 @@ from segkit.analysis import Analysis, Kind, Morph
 from segkit.entries import Entry
 from segkit.features import atoms
 from segkit.graphemes import graphemes
-from segkit.models.aligner.chain import STEM_UNIT, Pieces, Units
+from segkit.models.aligner.chain import Units
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import ITEMS, LIKELY_STEM, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
 
@@ -21,7 +22,7 @@ _DOUBT = (
 )
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     end: int  # in graphemes
     morph: Morph
     named: frozenset[str]  # the atoms in its gloss
@@ -31,7 +32,7 @@ class Approvals:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.analyses: dict[int, Analysis] = {}
-        self.pieces: dict[int, list[Piece]] = {}
+        self.pieces: dict[int, list[Stretch]] = {}
         self._cuts: dict[tuple[str, int, str], Counter[tuple[Tags, bool]]] = defaultdict(Counter)
         self._wordings: dict[tuple[Unit, str], Counter[tuple[str, Kind, frozenset[str]]]] = {}
 
@@ -53,16 +54,16 @@ class Approvals:
                 self._count_cuts(word, 1)
         return changed
 
-    def _pieces(self, analysis: Analysis) -> list[Piece]:
+    def _pieces(self, analysis: Analysis) -> list[Stretch]:
         """Zeros are left out, an infix counts as part of its host, and so does half of a multigraph."""
         offsets = accumulate(map(len, graphemes(analysis.word, self.corpus.knowledge.letters)))
         ends = {offset: n for n, offset in enumerate(offsets, 1)}
-        found: list[Piece] = []
+        found: list[Stretch] = []
         for (_, end), morph in sorted((span, m) for m in analysis.morphs for span in m.spans):
             if end in ends and (morph.kind is not Kind.INFIX or end == len(analysis.word)):
                 if found and found[-1].morph is morph:
                     found.pop()
-                found.append(Piece(ends[end], morph, self.named(morph.gloss)))
+                found.append(Stretch(ends[end], morph, self.named(morph.gloss)))
         return found
 
     def named(self, gloss: str) -> frozenset[str]:
@@ -119,7 +120,7 @@ class Approvals:
             path["size"], path["ends"][: len(ends)] = len(ends), ends
 
     @staticmethod
-    def _pins(pieces: list[Piece], units: list[Unit], entry: Entry) -> list[Unit | None]:
+    def _pins(pieces: list[Stretch], units: list[Unit], entry: Entry) -> list[Unit | None]:
         """The unit that each piece's gloss names, if any."""
         pins: list[Unit | None] = []
         for piece in pieces:
@@ -142,7 +143,7 @@ class Approvals:
             pins.append(pin)
         return pins
 
-    def note_wordings(self, aligned: dict[int, Pieces]) -> None:
+    def note_wordings(self, aligned: Analyses) -> None:
         """Remember what the user calls each allomorph, given the units that their pieces were aligned to."""
         known = {tag for _, tags in self.corpus.distinct_cells for tag in tags}
         self._wordings = defaultdict(Counter)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,11 +12,22 @@ from segkit.features import gloss
 from segkit.knowledge import Affix
 from segkit.models.aligner import counts, lattice, moves
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
-from segkit.models.aligner.records import DESK, ITEMS, MODEL, NONE, PATH, PREFIX, SUFFIX, UNIT, Array, Priors
+from segkit.models.aligner.priors import Priors
+from segkit.models.aligner.records import (
+    DESK,
+    ITEMS,
+    LONGEST,
+    MODEL,
+    NONE,
+    PATH,
+    PREFIX,
+    SUFFIX,
+    UNIT,
+    Array,
+)
 
-Pieces = list[tuple[Unit, str]]  # A word's morphs, left to right.
-STEM_UNIT = Unit("", (), slot=-1)
 MAX_UNITS = 5000
 _STEPS = (1, -1, moves.ALL, -moves.ALL)
 SHIFTS = np.array(
@@ -23,7 +35,9 @@ SHIFTS = np.array(
     + [(kind, step) for kind in (moves.OUTER_MORPH, moves.INNER_MORPH) for step in (2, -2)]
     + [(moves.SWAP_MORPH, 0), (moves.SWAP_UNIT, 0)]
 )
-REDOS = np.array([(kind, 0) for kind in range(moves.REDO_MORPH, moves.REDO_LEMMA + 1)])
+REDOS = np.array(
+    [(kind, 0) for kind in range(moves.REDO_MORPH, moves.REDO_LEMMA + 1)] + [(moves.REDO_UNIT, moves.FLIP)]
+)
 _BATCH = 5000  # Roughly the work, in lattice items squared, between two reports of progress.
 
 
@@ -65,7 +79,7 @@ class Chain:
         self.text, self.words = corpus.text, corpus.words.copy()
         self.desks = np.zeros(1, DESK)
 
-    def arrays(self) -> tuple[Array, ...]:
+    def arrays(self) -> tuple[Array, Array, Array, Array, Array, Array]:
         return self.models, self.table, self.text, self.units, self.words, self.desks
 
     def lay_out(self, plan: Plan, cells: Sequence[Cell]) -> None:
@@ -75,8 +89,8 @@ class Chain:
     def recount(self) -> float:
         """Count afresh the words that are marked as seated, and return their joint log weight."""
         self.models = np.zeros(1, MODEL)
-        for name, value in self.priors._asdict().items():
-            self.models[name] = value
+        self.believe(self.priors)
+        self.models["sounds"] = self.corpus.sounds
         self.models["frequency"], self.models["random"] = self.corpus.frequency, self.random.integers(2**62)
         self.units = self._blank_units()
         sizes, knowledge = self.words["size"].astype(np.int64), self.corpus.knowledge
@@ -88,7 +102,14 @@ class Chain:
         self._enter_rulings(counts.REJECTED, knowledge.rejected)
         seated = np.flatnonzero(self.words["seated"])
         self.words["seated"] = False
-        return sum(moves.seat(*self.arrays(), batch) for batch in self.batches(seated, 0.2))
+        return sum([moves.seat(*self.arrays(), batch) for batch in self.batches(seated, 0.2)])
+
+    def believe(self, priors: Priors) -> None:
+        for name, value in priors._asdict().items():
+            self.models[name] = value
+        sizes = np.arange(LONGEST + 2)
+        lengths = sizes * priors.length_ratio**sizes
+        self.models["lengths"] = lengths / lengths.sum()
 
     def _blank_units(self) -> Array:
         units = np.zeros(len(self.numbers), UNIT)
@@ -101,6 +122,13 @@ class Chain:
             u.side == NONE and len(u.tags) == 1 and ruled.get((u.word_class, u.tags[0])) is False
             for u in self.numbers
         ]
+        shares = np.array([self.corpus.share(unit.word_class, unit.tags) for unit in self.numbers])
+        # Unmarked values, such as singular, are mostly the common ones.
+        usual = self.priors.empty * (0.05 + 0.95 * shares)
+        units["empty"] = np.select([units["optional"], units["required"]], [0.5, 1e-9], usual)
+        if not self.corpus.lemmas_are_spelled:
+            # With no lemma to show where stems end, a singular would claim their last letter: tal-o, tal-o-n.
+            units["reluctance"] = self.priors.reluctance * shares * ~units["optional"]
         return units
 
     def _enter_rulings(self, ruling: int, affixes: Sequence[Affix]) -> None:
@@ -153,7 +181,7 @@ class Chain:
             moves.try_moves(*self.arrays(), part, saved, scores)
             self.tick(self.effort(part[:, 1]).sum() * rate)
 
-    def pieces(self, chosen: Array) -> dict[int, Pieces]:
+    def pieces(self, chosen: Array) -> Analyses:
         """The analyses of those of the chosen words that have one."""
         chosen = chosen[self.words["seated"][chosen]]
         paths, units = self.words["path"][chosen], list(self.numbers)
@@ -173,9 +201,8 @@ class Chain:
             for word, size, numbers, ends in rows
         }
 
-    def adopt(self, analyses: dict[int, Pieces]) -> None:
+    def adopt(self, analyses: Analyses) -> None:
         """Start from these analyses, where they fit the words' units. `recount` must follow."""
-        self.words["seated"] = False
         paths, allowed = self.words["path"], self.words["units"]
         for word, pieces in analyses.items():
             numbers = [self.numbers[unit] for unit, _ in pieces]
@@ -183,7 +210,7 @@ class Chain:
             if fits and not self.words["approved"][word]:
                 paths["size"][word], self.words["seated"][word] = len(pieces), True
                 paths["units"][word, : len(pieces)] = numbers
-                paths["ends"][word, : len(pieces)] = np.cumsum([len(string) for _, string in pieces])
+                paths["ends"][word, : len(pieces)] = list(accumulate([len(string) for _, string in pieces]))
 
     def extended(self, numbers: Units, text: Array, words: Array) -> "Chain":
         """A copy with more words, which are not counted, and any more units that they need."""

@@ -14,7 +14,7 @@ from segkit.graphemes import graphemes
 from segkit.knowledge import Knowledge
 from segkit.limits import MAX_GRAPHEMES
 from segkit.models.aligner.counts import index_text
-from segkit.models.aligner.plan import Cell, cell_of
+from segkit.models.aligner.plan import Cell, Tags, cell_of
 from segkit.models.aligner.records import CONSONANT, EDGE, LETTERS, NONE, TEXT, VOWEL, WORD, Array
 
 _VOWELS = regex.compile(
@@ -30,7 +30,7 @@ def _is_vowel(grapheme: str) -> bool:
 
 
 class Alphabet(dict[str, str]):
-    """Gives each grapheme, whatever its case, one character, so that slices of words are slices of strings."""
+    """Gives each grapheme, whatever its case, one character, so that a morph is a slice of a string."""
 
     def __init__(self, letters: tuple[str, ...]) -> None:
         self.letters = letters
@@ -78,6 +78,7 @@ class Corpus:
         self.strings = [self.alphabet.encode(entry.word) for entry in entries]
         self.cells: list[Cell] = [cell_of(entry, knowledge.features) for entry in entries]
         self.lemmas_are_spelled = self._lemmas_resemble_words()
+        self._spellings: dict[str, str] = {}
         self.paradigms: dict[str, list[int]] = defaultdict(list)  # The simplest words come first.
         sizes = [(len(cell[1]), len(string)) for cell, string in zip(self.cells, self.strings, strict=True)]
         for number in sorted(range(len(entries)), key=sizes.__getitem__):
@@ -87,7 +88,14 @@ class Corpus:
         self.text, self.words = self.encode(entries, self.strings, 0, 0)
         numbers = {cell: number for number, cell in enumerate(dict.fromkeys(self.cells))}
         self.distinct_cells = list(numbers)
+        self._sizes = Counter[tuple[str, str | None]]()
+        for (name, tags), count in Counter(self.cells).items():
+            self._sizes.update({(name, tag): count for tag in (None, *tags)})
         self.words["cell"] = [numbers[cell] for cell in self.cells]
+
+    def share(self, name: str, tags: Tags) -> float:
+        """The share of a class's words that have the rarest of `tags`."""
+        return min((self._sizes[name, tag] for tag in tags), default=0) / max(self._sizes[name, None], 1)
 
     def _lemmas_resemble_words(self) -> bool:
         """Glosses such as `house` share a few letters with some of their words by chance."""
@@ -103,10 +111,13 @@ class Corpus:
         seen, counts = np.unique(codes[codes > 0], return_counts=True)
         commonest = seen[np.argsort(-counts, kind="stable")][: LETTERS - 2]
         self._letter_of = {0: EDGE} | {code: n for n, code in enumerate(commonest.tolist(), 1)}
-        letters = self._letters_and_sounds(codes)[0].astype(np.int64)
+        letters, sounds = (found.astype(np.int64) for found in self._letters_and_sounds(codes))
         pairs = np.bincount(letters[:-1] * LETTERS + letters[1:], minlength=LETTERS**2).reshape(LETTERS, -1)
         self.frequency = (pairs.sum(0) + 1) / (pairs.sum() + len(commonest) + 10)
         self._flow = (pairs + 30 * self.frequency) / (pairs.sum(1, keepdims=True) + 30)
+        turns = np.bincount(letters[:-1] * 3 + sounds[1:], minlength=LETTERS * 3).reshape(LETTERS, 3)
+        self.sounds = (turns.sum(0) + 3) / (turns.sum() + 9)
+        self._turn = (turns + 30 * self.sounds) / (turns.sum(1, keepdims=True) + 30)
 
     def _letters_and_sounds(self, codes: Array) -> tuple[Array, Array]:
         seen, where = np.unique(codes, return_inverse=True)
@@ -120,14 +131,16 @@ class Corpus:
         text["code"], text["bias"] = codes, 1
         text["letter"], text["sound"] = self._letters_and_sounds(codes)
         text["flow"][1:] = self._flow[text["letter"][:-1], text["letter"][1:]]
+        text["turn"][1:] = self._turn[text["letter"][:-1], text["sound"][1:]]
         index_text(text)
         return text
 
     def spelling(self, entry: Entry) -> str:
         """The entry's lemma, if that can be taken for a form of its stem."""
-        if not self.lemmas_are_spelled or len(entry.lemma) > MAX_GRAPHEMES:
-            return ""
-        return self.alphabet.encode(entry.lemma.strip("-"))
+        if entry.lemma not in self._spellings:
+            usable = self.lemmas_are_spelled and len(entry.lemma) <= MAX_GRAPHEMES
+            self._spellings[entry.lemma] = self.alphabet.encode(entry.lemma.strip("-")) if usable else ""
+        return self._spellings[entry.lemma]
 
     def encode(
         self, entries: Sequence[Entry], strings: Sequence[str], first: int, offset: int

@@ -16,15 +16,21 @@ from segkit.models.aligner.records import (
     PREFIX,
     STEM,
     SUFFIX,
+    VOWEL,
     Array,
     Record,
     compiled,
+    inner,
+    int64,
+    uint8,
 )
 
 # What a key counts.
-ANY_AFFIX, GLOSS, GLOSS_TOTAL, ALLOMORPH, SOUND, HARMONY, NEIGHBOUR, ORDER = np.arange(1, 9)
-ANY_STEM, LEMMA_STEM, LEMMA_TOKENS, LEMMA_TYPES, VARIANT, KNOWN, REJECTED = np.arange(9, 16)
+ANY_AFFIX, GLOSS, GLOSS_TOTAL, ALLOMORPH, SOUND, HARMONY, NEIGHBOUR, ORDER = map(int64, range(1, 9))
+ANY_STEM, LEMMA_STEM, LEMMA_TOKENS, LEMMA_TYPES, VARIANT, KNOWN, REJECTED = map(int64, range(9, 16))
 WHOLE = 60  # An edit's weight is shared among the words that have its stem, in this many parts.
+APPROVED_WEIGHT = 3  # An approved word counts as this many.
+_SPACE = ord(" ") + 1
 HASH_BASE = 0x2545F4914F6CDD1D
 _POWERS = np.cumprod(np.array([1] + [HASH_BASE] * POSITIONS, dtype=np.int64))
 
@@ -36,13 +42,13 @@ def key(kind: int, first: int, second: int) -> int:
     return (mixed ^ (mixed >> 32)) | 1
 
 
-@compiled
+@inner
 def spelled(text: Array, start: int, end: int) -> int:
     """The hash of a span of the text."""
     return text[end - 1].hash - text[start - 1].hash * _POWERS[end - start]
 
 
-@compiled
+@inner
 def count(table: Array, wanted: int) -> int:
     mask = len(table) - 1
     at = (wanted >> 8) & mask
@@ -74,7 +80,7 @@ def bump(table: Array, wanted: int, change: int) -> int:
     return -1
 
 
-@compiled
+@inner
 def uniform(model: Record) -> float:
     model.random = model.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return (float(model.random >> np.uint64(11)) + 0.5) / 2.0**53
@@ -87,39 +93,40 @@ def index_text(text: Array) -> None:
         here, back = text[at], text[len(text) - 1 - at]
         if here.sound != EDGE:
             here.hash = text[at - 1].hash * HASH_BASE + here.code
-            here.vowels[SUFFIX] = here.letter if here.sound == 2 else text[at - 1].vowels[SUFFIX]
+            here.spaces = text[at - 1].spaces + (here.code == _SPACE)
+            here.vowels[SUFFIX] = here.letter if here.sound == VOWEL else text[at - 1].vowels[SUFFIX]
         if back.sound != EDGE:
-            back.vowels[PREFIX] = back.letter if back.sound == 2 else text[len(text) - at].vowels[PREFIX]
+            back.vowels[PREFIX] = back.letter if back.sound == VOWEL else text[len(text) - at].vowels[PREFIX]
 
 
-@compiled
+@inner
 def gram_rows(text: Array, start: int, at: int) -> tuple[int, int, int, int]:
     """The contexts of the letter at `at` in a stem, from none to its two letters before."""
-    letter, sound = (text[at - 1].letter, text[at - 1].sound) if at > start else (np.uint8(0), np.uint8(0))
-    second, kind = (text[at - 2].letter, text[at - 2].sound) if at > start + 1 else (np.uint8(0), np.uint8(0))
+    letter, sound = (text[at - 1].letter, text[at - 1].sound) if at > start else (uint8(0), uint8(0))
+    second, kind = (text[at - 2].letter, text[at - 2].sound) if at > start + 1 else (uint8(0), uint8(0))
     return 0, 1 + 3 * kind + sound, 10 + LETTERS * kind + letter, 10 + LETTERS * (3 + second) + letter
 
 
-@compiled
+@inner
 def junction(text: Array, side: int, start: int, end: int) -> tuple[int, int, int]:
-    """The place of the grapheme that an affix attaches to, and the affix's own nearest sound and nearest vowel."""
+    """The place of the grapheme that an affix attaches to, and the affix's own nearest sound and vowel."""
     step = 2 * side - 1
     at = start if side == SUFFIX else end - 1
     neighbour, sound = at - step, text[at].sound
-    while start <= at < end and text[at].sound != 2:
+    while start <= at < end and text[at].sound != VOWEL:
         at += step
-    return neighbour, np.int64(sound), np.int64(text[at].letter) if start <= at < end else 0
+    return neighbour, int64(sound), int64(text[at].letter) if start <= at < end else 0
 
 
-@compiled
+@inner
 def set_out(table: Array, text: Array, words: Array, word: Record, desk: Record) -> None:
     """Note on the desk what is known of the word's lemma, and forget the last word's probabilities."""
     for at in range(word.length + 1):
         for kind in range(6):
             desk.grams[at, kind] = -1.0
         desk.edits[at, 0] = desk.edits[at, 1] = -1.0
-    desk.lemma[0] = count(table, key(LEMMA_TOKENS, np.int64(word.lemma), np.int64(0)))
-    desk.lemma[1] = count(table, key(LEMMA_TYPES, np.int64(word.lemma), np.int64(0)))
+    desk.lemma[0] = count(table, key(LEMMA_TOKENS, word.lemma, 0))
+    desk.lemma[1] = count(table, key(LEMMA_TYPES, word.lemma, 0))
     desk.source[0], desk.source[1] = word.spelling[0], word.spelling[1]
     if _match(text, word, desk):
         return
@@ -135,7 +142,7 @@ def set_out(table: Array, text: Array, words: Array, word: Record, desk: Record)
                 return
 
 
-@compiled
+@inner
 def _match(text: Array, word: Record, desk: Record) -> bool:
     """Find the longest stretch that the word shares with the source, if it is more than chance."""
     best, start, end = 0, desk.source[0], desk.source[1]
@@ -153,7 +160,7 @@ def _match(text: Array, word: Record, desk: Record) -> bool:
     return desk.match[2] > 0
 
 
-@compiled
+@inner
 def edit(text: Array, desk: Record, side: int, at: int) -> tuple[int, int, int, int, int]:
     """How a stem that begins (PREFIX) or ends (SUFFIX) at `at` departs from the source at that edge.
 
@@ -164,33 +171,34 @@ def edit(text: Array, desk: Record, side: int, at: int) -> tuple[int, int, int, 
     if side == SUFFIX:
         kept = min(at, desk.match[0] + desk.match[2])
         start, end, gone, till = kept, at, kept + shift, desk.source[1]
-        letter = np.int64(text[till - 1].letter)
+        letter = int64(text[till - 1].letter)
     else:
         kept = max(at, desk.match[0])
         start, end, gone, till = at, kept, desk.source[0], kept + shift
-        letter = np.int64(text[gone].letter)
+        letter = int64(text[gone].letter)
     found = key(VARIANT, key(side, letter, spelled(text, gone, till)), spelled(text, start, end))
     return found, letter, EDIT * min(till - gone, EDIT - 1) + min(end - start, EDIT - 1), start, end
 
 
-@compiled
+@inner
 def tally(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> None:
     """Put a word's path into the counts, or take it out if it is in. Putting it in needs its desk set out."""
     sign = -1 if word.seated else 1
     word.seated = not word.seated
-    weight = sign * (int(model.approved_weight) if word.approved else 1)
-    path, side, first, start = word.path, np.int64(PREFIX), 0, np.int64(word.start)
+    weight = sign * (APPROVED_WEIGHT if word.approved else 1)
+    path, side, first, start = word.path, int64(PREFIX), 0, int64(word.start)
     for k in range(word.size):
         units[word.units[k]].words += weight
     for piece in range(path.size):
-        unit, end = np.int64(path.units[piece]), np.int64(word.start + path.ends[piece])
+        unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
         if unit == STEM:
             _tally_stem(model, table, text, word, desk, start, end, sign)
-            side, first = np.int64(SUFFIX), piece
+            side, first = int64(SUFFIX), piece
         else:
             _tally_affix(model, table, text, units[unit], unit, side, start, end, weight)
+            units[unit].outer += weight * (path.units[piece - 1 if side else piece + 1] != STEM)
             for earlier in range(first, piece):
-                other = np.int64(path.units[earlier])
+                other = int64(path.units[earlier])
                 if other:
                     bump(table, key(ORDER, other, unit), weight)
                     units[other].ahead[0] += weight
@@ -198,21 +206,21 @@ def tally(model: Record, table: Array, text: Array, units: Array, word: Record, 
         start = end
 
 
-@compiled
+@inner
 def _tally_stem(
     model: Record, table: Array, text: Array, word: Record, desk: Record, start: int, end: int, sign: int
 ) -> None:
-    string, lemma = spelled(text, start, end), np.int64(word.lemma)
-    bump(table, key(LEMMA_TOKENS, lemma, np.int64(0)), sign)
+    string, lemma = spelled(text, start, end), int64(word.lemma)
+    bump(table, key(LEMMA_TOKENS, lemma, 0), sign)
     if bump(table, key(LEMMA_STEM, lemma, string), sign):
-        bump(table, key(LEMMA_TYPES, lemma, np.int64(0)), sign)
+        bump(table, key(LEMMA_TYPES, lemma, 0), sign)
         model.stems += sign
-        if bump(table, key(ANY_STEM, np.int64(0), string), sign):
+        if bump(table, key(ANY_STEM, 0, string), sign):
             model.stem_types += sign
             model.stem_letters += sign * (end - start)
             model.stem_lengths[end - start] += sign
             for at in range(start, end + 1):
-                letter = text[at].letter if at < end else np.uint8(EDGE)
+                letter = text[at].letter if at < end else uint8(EDGE)
                 for row in gram_rows(text, start, at):
                     was = model.grams[row, letter]
                     model.grams[row, letter] = was + sign
@@ -234,7 +242,7 @@ def _tally_stem(
             model.shapes[side, word.edit_shapes[side]] += change
 
 
-@compiled
+@inner
 def _tally_affix(
     model: Record,
     table: Array,
@@ -253,23 +261,24 @@ def _tally_affix(
     if sign:
         bump(table, key(ANY_AFFIX, side, string), sign)
         bump(table, key(GLOSS, 2 * unit.gloss + side, string), sign)
-        bump(table, key(GLOSS_TOTAL, np.int64(unit.gloss), np.int64(0)), sign)
+        bump(table, key(GLOSS_TOTAL, unit.gloss, 0), sign)
         unit.types += sign
         unit.lengths[min(end - start, LONGEST)] += sign
-        unit.bag_size += sign * (end - start)
         model.affix_types[side] += sign
         model.affix_lengths[min(end - start, LONGEST)] += sign
         for depth in range(end - start):
-            letter = text[end - 1 - depth if side else start + depth].letter
-            unit.letters[min(depth, DEPTH - 1), letter] += sign
-            unit.reach[min(depth, DEPTH - 1)] += sign
-            unit.bag[letter] += sign
+            here, row = text[end - 1 - depth if side else start + depth], min(depth, DEPTH - 1)
+            unit.letters[row, here.letter] += sign
+            unit.reach[row, here.sound] += sign
+            unit.reach[row, EDGE] += sign
+            unit.bag[here.letter] += sign
+            unit.bag_sounds[here.sound] += sign
     place, sound, vowel = junction(text, side, start, end)
     neighbour = text[place]
-    trigger = np.int64(neighbour.vowels[side])
-    bump(table, key(SOUND, np.int64(neighbour.sound), allomorph), weight)
+    trigger = int64(neighbour.vowels[side])
+    bump(table, key(SOUND, neighbour.sound, allomorph), weight)
     bump(table, key(HARMONY, trigger, allomorph), weight)
-    bump(table, key(NEIGHBOUR, np.int64(neighbour.letter), allomorph), weight)
+    bump(table, key(NEIGHBOUR, neighbour.letter, allomorph), weight)
     unit.sounds[neighbour.sound] += weight
     unit.vowels[trigger] += weight
     unit.neighbours[neighbour.letter] += weight

@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from math import prod
 
 from segkit.evidence import TagFinding, Verdict
 from segkit.graphemes import graphemes
-from segkit.models.aligner.chain import Pieces
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces
 from segkit.models.aligner.plan import Cell, Plan
-from segkit.models.aligner.preparation import Analyses, stem_of
 
 _EXAMPLES = 3
-_ENOUGH = 8  # With fewer words, a tag is not called inconsistent.
+_ALLOMORPHS = 5  # How many forms of one affix count as recurring.
+_CONSISTENT = 0.65
+_ENOUGH = 12  # With fewer words, a tag is not called inconsistent.
 
 
 @dataclass(frozen=True)
@@ -19,54 +21,60 @@ class Findings:
     tags: tuple[TagFinding, ...]
     regularity: dict[Cell, float]  # For each group of tags, the share of its words that affixes account for.
 
-    def fit(self, cell: Cell) -> float:
-        return 1.0
+    def fit(self, plan: Plan, cell: Cell) -> float:
+        """From 1, if all of the cell's tags behave as affixing would have them, towards 0."""
+        shares = [self.regularity.get(group, 1.0) for group in _listed(plan, cell)]
+        return prod(min(1.0, share / 0.8) ** 3 for share in shares)
 
 
 def examine(plan: Plan, corpus: Corpus, analyses: Analyses) -> Findings:
     """The analyses may be a sample of the corpus, whose counts are then scaled up to the whole."""
-    steady = _steady_stems(corpus, analyses)
+    steady, intact = _stem_behaviour(corpus, analyses)
     listed = {cell: _listed(plan, cell) for cell in corpus.distinct_cells}
     totals: Counter[Cell] = Counter()
     for cell, count in Counter(corpus.cells).items():
         totals.update(dict.fromkeys(listed[cell], count))
     morphs: dict[Cell, dict[int, str]] = defaultdict(dict)
     for word, pieces in analyses.items():
-        for group in listed[corpus.cells[word]]:
-            morphs[group][word] = "…".join([string for unit, string in pieces if unit.tags == group[1]])
-    tags, regularity = [], {}
-    for (name, group), found in sorted(morphs.items()):
-        forms = Counter(found.values())
-        recurring = {
-            form for form, count in forms.items() if count >= max(2, len(found) / 40) or len(found) < _ENOUGH
-        }
-        regular = [word for word, form in found.items() if form in recurring and word in steady]
-        regularity[name, group] = (len(regular) + 2) / (len(found) + 2)
-        overt = [word for word in regular if found[word]]
-        if len(found) >= _ENOUGH and len(regular) < 0.5 * len(found):
-            verdict, agreeing = Verdict.INCONSISTENT, sorted(found.keys() - set(regular))
-        elif len(group) == 1 and plan.ruled_unmarked.get((name, group[0]), 2 * forms[""] > len(found)):
-            verdict, agreeing = Verdict.UNMARKED, [word for word in regular if not found[word]]
+        for named in listed[corpus.cells[word]]:
+            morphs[named][word] = "…".join([string for unit, string in pieces if unit.tags == named[1]])
+    findings, regularity = [], {}
+    for (name, tags), found in sorted(morphs.items()):
+        forms = Counter(form for form in found.values() if form)
+        # Too few words prove nothing, and neither does a tag that every word has.
+        judged = len(found) >= _ENOUGH and corpus.share(name, tags) < 0.95
+        recurring = _recurring(corpus, forms) if judged else set(forms)
+        affixed = [word for word, form in found.items() if form in recurring]
+        bare = [word for word, form in found.items() if not form and (word in steady or not judged)]
+        regular = {*bare, *(word for word in affixed if word in intact or not judged)}
+        regularity[name, tags] = (len(regular) + 4) / (len(found) + 4)
+        ruled = plan.ruled_unmarked.get((name, tags[0])) if len(tags) == 1 else False
+        if not ruled and regularity[name, tags] < _CONSISTENT and len(affixed) < _CONSISTENT * len(found):
+            verdict, agreeing = Verdict.INCONSISTENT, sorted(found.keys() - regular)
+        elif ruled or (ruled is None and 2 * forms.total() < len(found)):
+            verdict, agreeing = Verdict.UNMARKED, [word for word, form in found.items() if not form]
         else:
-            verdict, agreeing = Verdict.FUSED if len(group) > 1 else Verdict.MARKED, overt
-        varied = {
-            found[word]: word
-            for word in agreeing
-            if forms[found[word]] > 1 or verdict is Verdict.INCONSISTENT
-        }
-        shown = [varied[form] for form, _ in forms.most_common() if form in varied] + agreeing[
-            :: len(agreeing) // _EXAMPLES + 1
-        ]
-        examples = [
-            _form_line(corpus, word, analyses[word]) for word in list(dict.fromkeys(shown))[:_EXAMPLES]
-        ]
-        words = totals[name, group]
-        tags.append(
-            TagFinding(
-                name, group, verdict, words, round(words * len(agreeing) / len(found)), tuple(examples)
-            )
+            verdict = Verdict.FUSED if len(tags) > 1 else Verdict.MARKED
+            agreeing = [word for word, form in found.items() if form in recurring or forms[form] > 1]
+        # One example of each of the commonest allomorphs, and then any.
+        example = {found[word]: word for word in agreeing}
+        shown = [example[form] for form, _ in forms.most_common() if form in example]
+        shown = list(dict.fromkeys(shown + agreeing[:: len(agreeing) // _EXAMPLES + 1]))[:_EXAMPLES]
+        lines, words = tuple(_form_line(corpus, word, analyses[word]) for word in shown), totals[name, tags]
+        findings.append(
+            TagFinding(name, tags, verdict, words, round(words * len(agreeing) / len(found)), lines)
         )
-    return Findings(tuple(tags), regularity)
+    return Findings(tuple(findings), regularity)
+
+
+def _recurring(corpus: Corpus, forms: Counter[str]) -> set[str]:
+    """The commonest allomorphs, and longer ones that differ from them only in their vowels: -lar, -lör."""
+
+    def shape(form: str) -> str:
+        return "".join("a" if len(form) > 2 and corpus.alphabet.is_vowel(char) else char for char in form)
+
+    common = {shape(form) for form, count in forms.most_common(_ALLOMORPHS) if count > 1}
+    return {form for form in forms if shape(form) in common}
 
 
 def _listed(plan: Plan, cell: Cell) -> list[Cell]:
@@ -76,20 +84,28 @@ def _listed(plan: Plan, cell: Cell) -> list[Cell]:
     return [(cell[0], group) for group in groups]
 
 
-def _steady_stems(corpus: Corpus, analyses: Analyses) -> set[int]:
-    """The words whose stem is their lemma's commonest, or differs from that only in a letter or two at one edge."""
+def _stem_behaviour(corpus: Corpus, analyses: Analyses) -> tuple[set[int], set[int]]:
+    """The words whose stem is a usual one for their lemma, and those whose stem changes only beside an affix.
+
+    Turkish kitab-ı is in the second set. Navajo stems, which take prefixes but change at their end, are not.
+    """
     lemmas = corpus.words["lemma"].tolist()
-    stems = {word: pieces[stem_of(pieces)][1] for word, pieces in analyses.items()}
+    stems = {word: "".join([s for unit, s in pieces if not unit.tags]) for word, pieces in analyses.items()}
     paradigms: dict[int, Counter[str]] = defaultdict(Counter)
     for word, stem in stems.items():
         paradigms[lemmas[word]][stem] += 1
-    usual = {lemma: found.most_common(1)[0][0] for lemma, found in paradigms.items()}
-    return {
-        word
-        for word, stem in stems.items()
-        if stem == usual[lemmas[word]]
-        or paradigms[lemmas[word]][stem] > 0.3 * paradigms[lemmas[word]].total()
-    }
+    steady, intact = set(), set()
+    for word, stem in stems.items():
+        others, pieces = paradigms[lemmas[word]], analyses[word]
+        usual = max(others, key=others.__getitem__)
+        forms = [corpus.spelling(corpus.entries[word]), usual if others[usual] > 1 else ""]
+        if stem in forms or others[stem] > 0.4 * others.total() or (others.total() < 3 and not any(forms)):
+            steady.add(word)
+        head = pieces[0][0] != STEM_UNIT or any(form[:2] == stem[:2] for form in forms)
+        tail = pieces[-1][0] != STEM_UNIT or any(form[-2:] == stem[-2:] for form in forms)
+        if word in steady or (head and tail):
+            intact.add(word)
+    return steady, intact
 
 
 def _form_line(corpus: Corpus, word: int, pieces: Pieces) -> str:

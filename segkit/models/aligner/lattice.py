@@ -6,13 +6,7 @@ An item is the stem or one of the word's units. A unit with no morph is placed w
 import numpy as np
 
 from segkit.models.aligner.counts import (
-    ALLOMORPH,
-    ANY_STEM,
-    LEMMA_STEM,
-    count,
-    key,
     set_out,
-    spelled,
     tally,
     uniform,
 )
@@ -25,20 +19,23 @@ from segkit.models.aligner.records import (
     STEM,
     Array,
     Record,
+    boolean,
     compiled,
+    inner,
+    int64,
 )
-from segkit.models.aligner.weights import affix_weight, precedes, prefixed, presence, stem_weight
+from segkit.models.aligner.weights import SCALE, affix_weight, precedes, prefixed, presence, stem_weight
 
 NEGLIGIBLE = 1e-4  # Orders this much less likely than the best are left out.
 _DRAWS = 12
 
 
-@compiled
+@inner
 def list_items(model: Record, table: Array, units: Array, word: Record, desk: Record) -> None:
     """Note the word's items, their weights when empty, and the probability of each order of two."""
     desk.size, desk.items[0], desk.empty[0] = word.size + 1, STEM, 0.0
     for a in range(1, desk.size):
-        number = desk.items[a] = np.int64(word.units[a - 1])
+        number = desk.items[a] = int64(word.units[a - 1])
         empty, overt = presence(model, units[number])
         desk.empty[a] = empty / overt
         left = prefixed(model, units[number])
@@ -50,7 +47,7 @@ def list_items(model: Record, table: Array, units: Array, word: Record, desk: Re
             desk.before[b, a] = 1 - desk.before[a, b]
 
 
-@compiled
+@inner
 def build_orders(model: Record, desk: Record, beam: int, negligible: float) -> None:
     """Keep, for each number of items placed, the `beam` likeliest sets. That bounds a long bundle's cost.
 
@@ -83,7 +80,7 @@ def build_orders(model: Record, desk: Record, beam: int, negligible: float) -> N
         layer = first
 
 
-@compiled
+@inner
 def _prune(
     model: Record, desk: Record, first: int, last: int, first_arc: int, beam: int, negligible: float
 ) -> None:
@@ -120,7 +117,7 @@ def _prune(
     desk.arcs = kept
 
 
-@compiled
+@inner
 def _memo_row(desk: Record, width: int, item: int, side: int, start: int) -> int:
     """Where the weights of an item's morphs that begin at `start` are kept, less one for length 1."""
     if item == 0:
@@ -128,19 +125,37 @@ def _memo_row(desk: Record, width: int, item: int, side: int, start: int) -> int
     return width * width + ((2 * item - 2 + side) * width + start) * LONGEST - 1
 
 
-@compiled
+@inner
+def _thin(forward: Array, row: int, width: int, beam: float) -> None:
+    """Drop a position that is far less likely than a later one, or whose last letters cost very much."""
+    bar = 0.0
+    for at in range(row + width - 1, row - 1, -1):
+        bar = max(bar / SCALE, forward[at] * beam)
+        if forward[at] < bar:
+            forward[at] = 0.0
+    bar = 0.0
+    for at in range(row, row + width):
+        bar = max(bar / 3, forward[at] * beam * 1e-3)
+        if forward[at] < bar:
+            forward[at] = 0.0
+
+
+@inner
 def fill(
     model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record, held: bool
 ) -> float:
-    """The forward pass. Returns the weight of all paths, or if `held`, of those cut as `desk.next_cut` says."""
-    length = np.int64(word.length)
+    """The forward pass. Returns the weight of all paths, or if `held`, of those with the desk's cuts."""
+    length = int64(word.length)
     width, forward, memo = length + 1, desk.forward, desk.memo
     for at in range(desk.states * width):
         forward[at] = 0.0
-    forward[0] = 1.0
+    forward[0], thinned = 1.0, 0
     for arc in range(desk.arcs):
-        source, target, item = desk.arc[arc, 0] * width, desk.arc[arc, 1] * width, np.int64(desk.arc[arc, 2])
+        source, target, item = desk.arc[arc, 0] * width, desk.arc[arc, 1] * width, int64(desk.arc[arc, 2])
         side, final = desk.masks[desk.arc[arc, 0]] & 1, desk.arc[arc, 1] == desk.states - 1
+        if source != thinned:
+            _thin(forward, source, width, model.beam)
+            thinned = source
         for start in range(width):
             mass = forward[source + start] * desk.arc_weights[arc]
             if mass == 0:
@@ -171,17 +186,17 @@ def fill(
     return forward[desk.states * width - 1]
 
 
-@compiled
+@inner
 def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float, path: Record) -> None:
     """Walk back through the filled lattice. Sharpness 1 samples a path, and 0 takes the heaviest steps."""
     width = word.length + 1
-    state, end, last, size = desk.states - 1, np.int64(word.length), desk.arcs, 0
+    state, end, last, size = desk.states - 1, int64(word.length), desk.arcs, 0
     while state:
         total, chosen, begins = 0.0, 0, 0
         for arc in range(last - 1, -1, -1):
             if desk.arc[arc, 1] != state:
                 continue
-            source, item = desk.arc[arc, 0], np.int64(desk.arc[arc, 2])
+            source, item = desk.arc[arc, 0], int64(desk.arc[arc, 2])
             for start in range(max(0, end - LONGEST) if item else 0, end + 1):
                 mass = desk.forward[source * width + start] * desk.arc_weights[arc]
                 if mass == 0 or (held and start < end and desk.next_cut[start] != end):
@@ -201,7 +216,7 @@ def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float
         if begins < end:
             path.units[size], path.ends[size] = desk.items[desk.arc[chosen, 2]], end
             size += 1
-        state, end, last = np.int64(desk.arc[chosen, 0]), begins, chosen
+        state, end, last = int64(desk.arc[chosen, 0]), begins, chosen
     path.size = size
     for a in range(size // 2):
         b = size - 1 - a
@@ -209,7 +224,7 @@ def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float
         path.ends[a], path.ends[b] = path.ends[b], path.ends[a]
 
 
-@compiled
+@inner
 def hold(word: Record, path: Record, desk: Record) -> int:
     """Note a path's cuts on the desk, and return a signature of them."""
     for at in range(word.length + 1):
@@ -218,24 +233,24 @@ def hold(word: Record, path: Record, desk: Record) -> int:
     for piece in range(path.size):
         desk.next_cut[start] = path.ends[piece]
         desk.pins[start] = word.pins[piece] if word.approved else NONE
-        start = np.int64(path.ends[piece])
+        start = int64(path.ends[piece])
         signature = signature * 0x2545F4914F6CDD1D + start
     return signature
 
 
-@compiled
+@inner
 def open_lattice(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> float:
     """Fill the lattice of a word that is out of the counts. An approved word keeps its cuts."""
     list_items(model, table, units, word, desk)
     build_orders(model, desk, BEAM if word.size < 12 else 4, 0.0 if word.approved else NEGLIGIBLE)
-    for at in range(_memo_row(desk, word.length + 1, desk.size, np.int64(0), np.int64(0)) + 1):
+    for at in range(_memo_row(desk, word.length + 1, desk.size, int64(0), int64(0)) + 1):
         desk.memo[at] = -1.0
     if word.approved:
         hold(word, word.path, desk)
     return fill(model, table, text, units, word, desk, word.approved)
 
 
-@compiled
+@inner
 def resample(
     model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record, sharpness: float
 ) -> bool:
@@ -271,36 +286,11 @@ def sweep(
             tally(model, table, text, units, word, desk)
 
 
-@compiled
+@inner
 def copy_path(source: Record, target: Record) -> None:
     target.size = source.size
     for piece in range(source.size):
         target.units[piece], target.ends[piece] = source.units[piece], source.ends[piece]
-
-
-@compiled
-def _note_signs(table: Array, text: Array, units: Array, word: Record, found: Record, share: float) -> None:
-    """Add up what speaks for a candidate besides its share: how well its stem and affixes are attested."""
-    path, side, start = found.path, 0, np.int64(word.start)
-    rarest, novel, unknown = 30.0, 0.0, 0.0
-    for piece in range(path.size):
-        unit, end = np.int64(path.units[piece]), np.int64(word.start + path.ends[piece])
-        string = spelled(text, start, end)
-        if unit == STEM:
-            side = 1
-            found.signs[0] += share * (count(table, key(ANY_STEM, np.int64(0), string)) > 0)
-            found.signs[1] += share * (count(table, key(LEMMA_STEM, np.int64(word.lemma), string)) > 0)
-        else:
-            seen = count(table, key(ALLOMORPH, 2 * unit + side, string))
-            rarest, novel, unknown = (
-                min(rarest, seen),
-                novel + (seen == 0),
-                unknown + (units[unit].types == 0),
-            )
-        start = end
-    found.signs[2] += share * np.log1p(rarest)
-    found.signs[3] += share * novel
-    found.signs[4] += share * unknown
 
 
 @compiled
@@ -341,7 +331,7 @@ def decode(
             tally(model, table, text, units, word, desk)
 
 
-@compiled
+@inner
 def _gather(
     model: Record,
     table: Array,
@@ -360,7 +350,7 @@ def _gather(
                 model,
                 word,
                 desk,
-                np.bool_(False),
+                boolean(False),
                 0.0 if attempt == 0 else 1.0 if attempt < 6 else 0.4,
                 desk.drawn[drawn],
             )
@@ -371,7 +361,7 @@ def _gather(
             drawn += new
     for k in range(drawn):
         signature = hold(word, desk.drawn[k], desk)
-        share = fill(model, table, text, units, word, desk, np.bool_(True)) / total
+        share = fill(model, table, text, units, word, desk, boolean(True)) / total
         slot = found[0]
         for other in found:
             if other.signature == signature or (slot.signature != signature and other.share < slot.share):
@@ -380,10 +370,7 @@ def _gather(
             if slot.share >= share:
                 continue
             slot.signature, slot.share, slot.best = signature, 0.0, 0.0
-            for sign in range(len(slot.signs)):
-                slot.signs[sign] = 0.0
         slot.share += share
         if share > slot.best:
             slot.best = share
-            draw(model, word, desk, np.bool_(True), 0.0, slot.path)
-        _note_signs(table, text, units, word, slot, share)
+            draw(model, word, desk, boolean(True), 0.0, slot.path)

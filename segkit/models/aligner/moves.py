@@ -8,42 +8,60 @@ import numpy as np
 
 from segkit.models.aligner.counts import key, set_out, spelled, tally, uniform
 from segkit.models.aligner.lattice import copy_path, resample
-from segkit.models.aligner.records import LONGEST, NONE, STEM, Array, Record, compiled
+from segkit.models.aligner.records import (
+    LONGEST,
+    NONE,
+    PREFIX,
+    STEM,
+    SUFFIX,
+    Array,
+    Record,
+    compiled,
+    inner,
+    int64,
+)
 from segkit.models.aligner.weights import path_score
 
 # What the words of a group have in common. The first five move a cut.
 OUTER_MORPH, OUTER_UNIT, INNER_MORPH, INNER_UNIT, ANY_LETTERS, SWAP_MORPH, SWAP_UNIT = range(7)
 REDO_MORPH, REDO_UNIT, REDO_CELL, REDO_LEMMA = range(7, 11)
 ALL = 99  # As a step: all the letters of the morph that shrinks.
+FLIP = 1  # As the step of REDO_UNIT: on the other side of the stem.
 _HOPELESS = 40.0
 
 
-@compiled
+@inner
 def _span(word: Record, piece: int) -> tuple[int, int]:
     start = word.start + (word.path.ends[piece - 1] if piece else 0)
-    return np.int64(start), np.int64(word.start + word.path.ends[piece])
+    return int64(start), int64(word.start + word.path.ends[piece])
 
 
-@compiled
+@inner
+def _side(word: Record, piece: int) -> int:
+    side = PREFIX
+    for earlier in range(piece):
+        side |= word.path.units[earlier] == STEM
+    return side
+
+
+@inner
 def _morph(text: Array, word: Record, piece: int) -> int:
     start, end = _span(word, piece)
-    return key(np.int64(0), np.int64(word.path.units[piece]), spelled(text, start, end))
+    return key(0, int64(word.path.units[piece]), spelled(text, start, end))
 
 
-@compiled
+@inner
 def _moved_cut(word: Record, piece: int, step: int) -> tuple[int, int, int]:
     """For a step that lengthens the affix `piece` at its inner edge, or shortens it if negative: the piece
     on the other side of that edge, and the cut before and after. The piece is NONE if it cannot be done."""
-    suffix = False
-    for earlier in range(piece):
-        suffix |= word.path.units[earlier] == STEM
+    suffix = _side(word, piece) == SUFFIX
     inner = piece - 1 if suffix else piece + 1
     start, end = _span(word, piece)
     low, high = _span(word, inner)
     giver, taker = (inner, piece) if step > 0 else (piece, inner)
     spare, held = (high - low, end - start) if step > 0 else (end - start, high - low)
     size = spare if abs(step) == ALL else abs(step)
-    if size > spare - (abs(step) != ALL) or (size == spare and word.path.units[giver] == STEM):
+    if size > spare or (size == spare and word.path.units[giver] == STEM):
         return NONE, 0, 0
     if word.path.units[taker] != STEM and held + size > LONGEST:
         return NONE, 0, 0
@@ -51,19 +69,19 @@ def _moved_cut(word: Record, piece: int, step: int) -> tuple[int, int, int]:
     return inner, cut, cut + (size if (step > 0) != suffix else -size)
 
 
-@compiled
+@inner
 def _group(text: Array, word: Record, kind: int, piece: int, step: int) -> int:
     """What the word would have in common with the others of its group, or 0 if the move does not apply."""
     if word.approved or not word.seated or not word.size or piece >= word.path.size:
         return 0
-    unit = np.int64(word.path.units[piece])
+    unit = int64(word.path.units[piece])
     if kind >= REDO_CELL:
-        return 0 if piece else key(kind, np.int64(word.cell if kind == REDO_CELL else word.lemma), step)
+        return 0 if piece else key(kind, int64(word.cell if kind == REDO_CELL else word.lemma), step)
     if unit == STEM:
         return 0
     own = _morph(text, word, piece) if kind in (OUTER_MORPH, SWAP_MORPH, REDO_MORPH) else unit
     if kind >= REDO_MORPH:
-        return key(kind, own, step)
+        return key(kind, own, step * (1 + _side(word, piece)))
     if kind >= SWAP_MORPH:  # Here the step is the unit to swap with.
         for k in range(word.size):
             if word.units[k] == step != unit:
@@ -77,7 +95,7 @@ def _group(text: Array, word: Record, kind: int, piece: int, step: int) -> int:
     elif kind == INNER_UNIT:
         own = 2 * word.path.units[inner] + (inner < piece)
     letters = 0 if kind == ANY_LETTERS else spelled(text, min(cut, moved), max(cut, moved))
-    return key(kind, key(step, own, letters), np.int64(0))
+    return key(kind, key(step, own, letters), 0)
 
 
 @compiled
@@ -91,7 +109,7 @@ def list_moves(text: Array, words: Array, chosen: Array, kinds: Array, found: Ar
                 kind = kinds[k, 0]
                 swaps = kind in (SWAP_MORPH, SWAP_UNIT)
                 for other in range(word.size if swaps else 1):
-                    step = np.int64(word.units[other]) if swaps else kinds[k, 1]
+                    step = int64(word.units[other]) if swaps else kinds[k, 1]
                     group = _group(text, word, kind, piece, step)
                     if group:
                         found[rows, 0], found[rows, 1], found[rows, 2] = group, number, kind
@@ -100,7 +118,7 @@ def list_moves(text: Array, words: Array, chosen: Array, kinds: Array, found: Ar
     return rows
 
 
-@compiled
+@inner
 def _apply(word: Record, kind: int, piece: int, step: int) -> None:
     path = word.path
     if kind >= SWAP_MORPH:
@@ -154,7 +172,7 @@ def try_moves(
     return kept
 
 
-@compiled
+@inner
 def _attempt(
     model: Record,
     table: Array,
@@ -180,7 +198,12 @@ def _attempt(
         if moves[done, 2] < REDO_MORPH:
             _apply(word, moves[done, 2], moves[done, 3], moves[done, 4])
         else:
+            unit = units[word.path.units[moves[done, 3]]]
+            side = unit.side
+            if moves[done, 4] == FLIP and side == NONE:
+                unit.side = 1 - _side(word, moves[done, 3])
             resample(model, table, text, units, word, desk, 1.0)
+            unit.side = side
         step = path_score(model, table, text, units, word, desk) - scores[done]
         gain, changed = gain + step, changed or abs(step) > 1e-9
         tally(model, table, text, units, word, desk)

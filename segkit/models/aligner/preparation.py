@@ -1,17 +1,16 @@
-"""Reading off the alignments which tags are unmarked, which are fused, and what else the words contain."""
+"""Reading off the alignments which tags are unmarked, and which are fused."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 from math import log
 
-from segkit.models.aligner.chain import STEM_UNIT, Pieces
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.extras import split_residues, split_themes
+from segkit.models.aligner.pieces import Analyses, joined, stem_of
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
 
-Analyses = dict[int, Pieces]
 Pattern = tuple[tuple[Tags, str], ...]  # Each group of a bundle with its morph, empty ones included.
 _MOST = 0.8
 _RARELY = 0.15
@@ -20,16 +19,13 @@ _RARELY = 0.15
 def lists_unmarked(corpus: Corpus) -> bool:
     """Whether bundles name every category (`N;NOM;SG`), rather than only what has an affix (`PL`).
 
-    They do if they carry a part of speech, or if some category has a value in nearly every word.
+    They do if they carry a part of speech and are seldom empty, or if nearly every word has a value of some
+    category.
     """
     cells = Counter(corpus.cells)
-    if sum(count for (name, tags), count in cells.items() if name and tags) > 0.5 * sum(
-        n for (_, t), n in cells.items() if t
-    ):
-        return sum(
-            count for (_, tags), count in cells.items() if not tags
-        ) < 0.15 * cells.total() or _has_category(cells)
-    return _has_category(cells)
+    classed = sum(count for (name, tags), count in cells.items() if name and tags)
+    bare = sum(count for (_, tags), count in cells.items() if not tags)
+    return (2 * classed > cells.total() - bare and bare < _RARELY * cells.total()) or _has_category(cells)
 
 
 def _has_category(cells: Counter[Cell]) -> bool:
@@ -58,7 +54,7 @@ def revise(plan: Plan, corpus: Corpus, analyses: Analyses, loose: bool) -> tuple
         fused = [
             (name, tags)
             for name, patterns in _patterns(plan, corpus, analyses).items()
-            for tags in _fusions(plan, name, patterns, loose)
+            for tags in _fusions(plan, name, patterns, loose) or _completions(plan, name, patterns)
         ]
         if not fused:
             break
@@ -70,16 +66,33 @@ def revise(plan: Plan, corpus: Corpus, analyses: Analyses, loose: bool) -> tuple
             for tags, string in pattern:
                 words[tags] += count
                 overt[tags] += count * bool(string)
-        plan.unmarked |= {
-            (name, tags[0])
-            for tags, n in words.items()
-            if len(tags) == 1 and overt[tags] <= _RARELY * n and (loose or n >= 5)
-        }
+        for tags, total in words.items():
+            if len(tags) > 1 or total < (3 if loose else 5) or (name, tags[0]) in plan.ruled_unmarked:
+                continue
+            # A tag that contrasts with nothing cannot be what only some of the words show.
+            idle = loose and corpus.share(name, tags) > 0.95 and overt[tags] < _MOST * total
+            if idle and overt[tags] > _RARELY * total:
+                analyses = _disowned(plan, analyses, Unit(name, tags))
+            if idle or overt[tags] <= _RARELY * total:
+                plan.unmarked.add((name, tags[0]))
     analyses = _regrouped(plan, corpus, analyses)
     for side in (PREFIX, SUFFIX):
-        _split_residues(plan, corpus, analyses, side, loose)
-        _split_themes(plan, corpus, analyses, side)
+        split_residues(plan, corpus, analyses, side, loose)
+        split_themes(plan, corpus, analyses, side)
     return plan, analyses
+
+
+def _disowned(plan: Plan, analyses: Analyses, unit: Unit) -> Analyses:
+    """Make a unit's morphs into ones that mark no listed feature."""
+    found = dict(analyses)
+    for word, pieces in analyses.items():
+        if any(other == unit for other, _ in pieces):
+            free = Unit(
+                unit.word_class, (), int([other for other, _ in pieces].index(unit) > stem_of(pieces))
+            )
+            found[word] = [(free if other == unit else other, string) for other, string in pieces]
+            plan.optional.add(free)
+    return found
 
 
 def _patterns(plan: Plan, corpus: Corpus, analyses: Analyses) -> dict[str, Counter[Pattern]]:
@@ -101,14 +114,7 @@ def _regrouped(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     for word, pieces in analyses.items():
         owner = owners[corpus.cells[word]]
         if all(unit.tags[0] in owner for unit, _ in pieces if unit.tags):
-            joined: Pieces = []
-            for unit, string in pieces:
-                if unit.tags and unit.tags != owner[unit.tags[0]]:
-                    unit = unit._replace(tags=owner[unit.tags[0]])
-                joined.append(
-                    (unit, joined.pop()[1] + string) if joined and joined[-1][0] == unit else (unit, string)
-                )
-            found[word] = joined
+            found[word] = joined([(u._replace(tags=owner[u.tags[0]]) if u.tags else u, s) for u, s in pieces])
     return found
 
 
@@ -141,6 +147,28 @@ def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], loose: bool) -> 
         ):
             chosen.append((first, second))
     return [tuple(sorted(first + second)) for first, second in chosen]
+
+
+def _completions(plan: Plan, name: str, patterns: Counter[Pattern]) -> list[Tags]:
+    """If 1 is fused with SG, and what is left of it always comes with a silent PL, then that is 1PL."""
+    partners: dict[Tags, set[Tags]] = {}
+    for pattern in patterns:
+        silent = {tags for tags, string in pattern if not string}
+        for tags, string in pattern:
+            if string:
+                partners[tags] = partners.get(tags, silent) & silent
+    cells = {frozenset(tag for tags, _ in pattern for tag in tags) for pattern in patterns}
+    found = []
+    for tags, silent in sorted(partners.items()):
+        taken = {
+            tag for other, group in plan.fused if other == name and set(tags) < set(group) for tag in group
+        } - set(tags)
+        for partner in sorted(silent):
+            contrasts = any(not any(cell >= {tag, *partner} for cell in cells) for tag in taken)
+            if contrasts and plan.may_fuse(name, tags + partner):
+                found.append(tuple(sorted(tags + partner)))
+                break
+    return found
 
 
 def _fusion_evidence(
@@ -190,7 +218,7 @@ def _fusion_evidence(
 
 
 def _surprise(here: Counter[str], elsewhere: Counter[str]) -> float:
-    """How unlikely it is by chance that most of the morphs `here` are so rare `elsewhere`, or 0 if they are not."""
+    """How unlikely it is that most morphs `here` are so rare `elsewhere` by chance, or 0 if it may be."""
     total, others = here.total(), elsewhere.total()
     novel = sum(
         count for string, count in here.items() if elsewhere[string] / max(others, 1) < 0.2 * count / total
@@ -198,95 +226,3 @@ def _surprise(here: Counter[str], elsewhere: Counter[str]) -> float:
     chance = (sum(count == 1 for count in elsewhere.values()) + 1) / (others + 1)
     surprise = -log(chance) * min(novel, others) if chance < 1 else 0.0
     return surprise if novel >= _MOST * total and surprise > 4 else 0.0
-
-
-def stem_of(pieces: Pieces) -> int:
-    return next(n for n, (unit, _) in enumerate(pieces) if unit == STEM_UNIT)
-
-
-def _residues(corpus: Corpus, analyses: Analyses, side: int) -> dict[int, str]:
-    """What each stem has on one side beyond its lemma, or else beyond the lemma's shortest stem."""
-    stems = {word: pieces[stem_of(pieces)][1] for word, pieces in analyses.items()}
-    lemmas = corpus.words["lemma"].tolist()
-    paradigms = defaultdict(list)
-    for word, stem in stems.items():
-        paradigms[lemmas[word]].append(stem)
-    shortest = {lemma: min(found, key=len) for lemma, found in paradigms.items() if len(found) > 1}
-    residues = {}
-    for word, stem in stems.items():
-        for base in (corpus.spelling(corpus.entries[word]), shortest.get(lemmas[word], "")):
-            if len(base) > 1 and base in stem:
-                residues[word] = stem.partition(base)[0] if side == PREFIX else stem.rpartition(base)[2]
-                break
-    return residues
-
-
-def _split_residues(plan: Plan, corpus: Corpus, analyses: Analyses, side: int, loose: bool) -> None:
-    """A residue that recurs with one tag is half of its circumfix (ke-abadi-an). Others mark no listed tag."""
-    residues, lemmas = _residues(corpus, analyses, side), corpus.words["lemma"].tolist()
-    spread = Counter(
-        residue for residue, _ in {(residue, lemmas[word]) for word, residue in residues.items()}
-    )
-    classes: dict[str, list[int]] = defaultdict(list)
-    opposite: dict[Unit, list[int]] = defaultdict(list)
-    for word in residues:
-        classes[corpus.cells[word][0]].append(word)
-        stem = stem_of(analyses[word])
-        for unit, _ in analyses[word][stem + 1 :] if side == PREFIX else analyses[word][:stem]:
-            if unit.side == NONE:
-                opposite[unit].append(word)
-    recurring = {word for word, residue in residues.items() if residue and spread[residue] >= 3}
-
-    def split(unit: Unit, words: Iterable[int]) -> None:
-        plan.optional.add(unit)
-        for word in recurring.intersection(words):
-            pieces, size = analyses[word], len(residues[word])
-            at = stem_of(pieces)
-            stem = pieces[at][1]
-            halves = (
-                [(unit, stem[:size]), (STEM_UNIT, stem[size:])]
-                if side == PREFIX
-                else [(STEM_UNIT, stem[:-size]), (unit, stem[-size:])]
-            )
-            analyses[word] = pieces[:at] + halves + pieces[at + 1 :]
-            recurring.remove(word)
-
-    for unit, words in sorted(
-        opposite.items(), key=lambda item: (-len(recurring.intersection(item[1])), item[0])
-    ):
-        inside, everywhere = len(recurring.intersection(words)), classes[unit.word_class]
-        outside = len(recurring.intersection(everywhere)) - inside
-        if inside >= max(3, 0.6 * len(words)) and outside < 0.3 * (len(everywhere) - len(words)):
-            split(unit._replace(side=side), words)
-    for name, words in classes.items():
-        if len(recurring.intersection(words)) >= max(5, (0.25 if loose else 0.6) * len(words)):
-            split(Unit(name, (), side), words)
-
-
-def _split_themes(plan: Plan, corpus: Corpus, analyses: Analyses, side: int) -> None:
-    """A letter that comes between each lemma's stem and all of its affixes is a theme: cant-a-mos, com-e-mos."""
-    lemmas, edge = corpus.words["lemma"].tolist(), 0 if side == SUFFIX else -1
-    classes: dict[str, dict[int, int]] = defaultdict(dict)
-    for word, pieces in analyses.items():
-        if 0 <= (at := stem_of(pieces) + 2 * side - 1) < len(pieces):
-            classes[corpus.cells[word][0]][word] = at
-    for name, places in classes.items():
-        theme = Unit(name, (), side)
-        affixes = {word: analyses[word][at] for word, at in places.items()}
-        letters: dict[int, Counter[str]] = defaultdict(Counter)
-        for word, (_, string) in affixes.items():
-            letters[lemmas[word]][string[edge]] += len(string) > 1
-        repeats = len(affixes) - len(letters)
-        agreeing = sum(max(found.values()) for found in letters.values()) - len(letters)
-        varied = len({unit for unit, _ in affixes.values()}) >= 4
-        if theme in plan.optional or not varied or repeats < 10 or agreeing < 0.95 * repeats:
-            continue
-        plan.optional.add(theme)
-        for word, (unit, string) in affixes.items():
-            if len(string) > 1:
-                halves = (
-                    [(theme, string[0]), (unit, string[1:])]
-                    if side == SUFFIX
-                    else [(unit, string[:-1]), (theme, string[-1])]
-                )
-                analyses[word] = analyses[word][: places[word]] + halves + analyses[word][places[word] + 1 :]

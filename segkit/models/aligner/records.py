@@ -1,13 +1,15 @@
-"""The flat records that the aligner's kernels work on, and the priors of its model."""
+"""The flat records that the aligner's kernels work on."""
 
 from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import numpy as np
+from numba.extending import register_jitable
 
 from segkit.limits import MAX_FEATURES, MAX_GRAPHEMES
+from segkit.models.aligner.priors import Priors
 from segkit.models.jit import Function, kernel
 
 Array = Any  # A numpy array, mostly of records, whose fields kernels read as attributes.
@@ -28,34 +30,6 @@ BEAM = 16
 STATES = ITEMS * BEAM + 1
 CANDIDATES = 8
 GRAM_ROWS = LETTERS * LETTERS + 3 * LETTERS + 10
-
-
-class Priors(NamedTuple):
-    """One set for all languages. A strength is the number of observations that a prior is worth."""
-
-    affix_discount: float = 0.7  # Without it, affixes absorb frequent stem endings.
-    affix_strength: float = 0.3
-    shared: float = 0.3  # The chance that a new allomorph is spelled like another feature's.
-    position_strength: float = 2.0
-    bag_strength: float = 10.0
-    length_strength: float = 2.0
-    sound_strength: float = 2.0
-    harmony_strength: float = 4.0
-    letter_strength: float = 10.0
-    stem_ending: float = 0.0
-    stem_discount: float = 0.3
-    stem_strength: float = 0.2
-    homonym: float = 0.02  # The chance that a lemma's stem is another lemma's too.
-    known_stem: float = 0.3  # The same for a word that comes without a lemma.
-    variant: float = 0.8  # The chance that a new stem resembles its lemma, or the lemma's other stem.
-    edit_strength: float = 5.0
-    gram_discount: float = 0.8
-    gram_strength: float = 3.0
-    stem_length: float = 1.0
-    order_strength: float = 0.5
-    empty: float = 0.005
-    empty_cost: float = 0.1
-    approved_weight: float = 3.0
 
 
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
@@ -81,7 +55,9 @@ TEXT = _record(
     hash="i8",  # of the word up to and including this grapheme
     code="i4",
     flow="f4",  # its probability after the grapheme before it
+    turn="f4",  # the same for its being a vowel, or a consonant
     bias="f4",  # how much approved words favour a cut before it
+    spaces="u1",  # in the word up to and including this grapheme
     letter="u1",
     sound="u1",
     vowels=("u1", 2),  # the nearest vowel from here rightwards, and leftwards
@@ -113,15 +89,18 @@ UNIT = _record(
     side="i4",  # NONE unless it is held to one side
     optional="?",  # a morph that marks no listed feature, or the second half of a circumfix
     required="?",  # the user says that it has a morph
+    empty="f4",  # the prior probability that it has no morph
+    reluctance="f4",  # how much likelier that is where its morph would stand next to the stem
     words="f4",
     tokens=("f4", 2),
+    outer="f4",  # the tokens that have another affix between them and the stem
     types="f4",
     ahead=("f4", 2),  # how often it stands left, and right, of another affix on its side
     lengths=("f4", LONGEST + 2),
     letters=("f4", (DEPTH, LETTERS)),  # by distance from the outer edge
-    reach=("f4", DEPTH),
+    reach=("f4", (DEPTH, 3)),  # the same by sound; EDGE stands for any
     bag=("f4", LETTERS),
-    bag_size="f4",
+    bag_sounds=("f4", 3),
     sounds=("f4", 3),  # These three count what it attaches to.
     vowels=("f4", LETTERS),
     neighbours=("f4", LETTERS),
@@ -131,6 +110,8 @@ MODEL = _record(
     random="u8",
     rulings="?",  # whether the table holds known or rejected affixes
     frequency=("f8", LETTERS),
+    sounds=("f8", 3),
+    lengths=("f8", LONGEST + 2),  # the prior on an affix's length
     grams=("f4", (GRAM_ROWS, LETTERS)),
     gram_totals=("f4", (GRAM_ROWS, 2)),  # tokens and types
     stems="f8",
@@ -173,10 +154,23 @@ DESK = _record(
     drawn=(PATH, CANDIDATES),
     signatures=("i8", CANDIDATES),
 )
-CANDIDATE = _record(signature="i8", share="f8", best="f8", path=PATH, signs=("f8", 6))
+CANDIDATE = _record(signature="i8", share="f8", best="f8", path=PATH)
+
+
+# numba compiles a function once for each integer width and each constant that it is called with.
+# These casts keep that to once.
+int64: Callable[[Any], int] = cast(Any, np.int64)
+uint8: Callable[[Any], int] = cast(Any, np.uint8)
+boolean: Callable[[Any], bool] = cast(Any, np.bool_)
+
+# Kernels allocate nothing, so they do without reference counting.
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "fastmath": {"arcp", "contract", "reassoc"}}
 
 
 def compiled(function: Function) -> Function:
-    """Kernels allocate nothing, so they can do without reference counting, which doubles their speed."""
-    decorate: Callable[[Function], Function] = kernel(_nrt=False, fastmath={"arcp", "contract", "reassoc"})
-    return decorate(function)
+    return kernel(**_OPTIONS)(function)
+
+
+def inner(function: Function) -> Function:
+    """A kernel that only other kernels can call, which is quicker to compile."""
+    return register_jitable(error_model="numpy", **_OPTIONS)(function)

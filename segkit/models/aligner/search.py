@@ -11,19 +11,24 @@ from segkit.models.aligner.approvals import Approvals
 from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units, side_of
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.findings import examine
+from segkit.models.aligner.pieces import Analyses
 from segkit.models.aligner.plan import Plan, Unit
-from segkit.models.aligner.preparation import Analyses, lists_unmarked, revise
-from segkit.models.aligner.records import NONE, Array, Priors
+from segkit.models.aligner.preparation import lists_unmarked, revise
+from segkit.models.aligner.priors import Priors
+from segkit.models.aligner.records import NONE, Array
+from segkit.models.aligner.repairs import return_stolen, settle_stem_edges, unbury
 from segkit.progress import Monitor
 
 PRIORS = Priors()
-# s is a sweep over the words, m a round of shifted cuts and swapped labels, and r one of groups done afresh.
-FRESH, WARM, SETTLE = "sssmsrsmsrss", "smsrs", "ss"
-_RATES = {"s": 1.0, "m": 4.0, "r": 4.0}
-_SAMPLE = 30_000  # The effort of one sweep over the words that the search is run on.
-_BUDGET = 40_000  # The effort of one sweep of all chains together.
-_MOST_CHAINS = 12
-_REVISIONS = 3
+# A schedule's steps. s: a sweep over the words. m: a round of shifted cuts and swapped labels. r: a round of
+# groups analysed afresh. e: the rules on stem edges. Those in brackets use the priors for exploring.
+FRESH, WARM, LIGHT = "[ssssmsrs]smsrsese", "smsrse", "smsese"
+_RATES = {"s": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
+# Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
+_SAMPLE = 40_000  # for the words that the search is run on
+_BUDGET = 45_000  # for all chains together
+_THOROUGH = 300_000  # for the most words that get a round of moves after the search
+_MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
 
 
 class Search:
@@ -32,7 +37,7 @@ class Search:
         self.seed, self.effort = seed % 2**63, effort
         self.numbers, self.approvals = Units(), Approvals(self.corpus)
         self.loose = lists_unmarked(self.corpus)
-        self.priors = PRIORS._replace(empty=0.4, empty_cost=1.0) if self.loose else PRIORS
+        self.priors = PRIORS.for_full_bundles() if self.loose else PRIORS
         self.plan = Plan(knowledge.features, optional=self._for_known_affixes())
         self.chains: list[Chain] = []
         self._begin(Monitor(), 1, "")
@@ -55,47 +60,54 @@ class Search:
         self._monitor.report(min(self._spent / self._expected, 1.0), self._message)
 
     def run(self, monitor: Monitor) -> None:
-        self.prepare(monitor.part(0, 0.4))
-        scout, everything = self.chains[0], np.arange(len(self.corpus.words))
-        some, whole = scout.effort(self.sample).sum(), scout.effort(everything).sum()
-        chains = int(np.clip(self.effort * _BUDGET / (some + whole / 10), 1, _MOST_CHAINS * self.effort**0.5))
-        chains = max(chains, 1)
-        rest = (
-            ""
-            if len(self.sample) == len(everything)
-            else WARM
-            if whole < 3 * _SAMPLE * self.effort
-            else SETTLE
-        )
+        self.prepare(monitor.part(0, 0.6))
+        everything = np.arange(len(self.corpus.words))
+        some, whole = (self.chains[0].effort(words).sum() for words in (self.sample, everything))
+        more = self._affordable(some + whole / 10, _MOST_CHAINS) - 1
+        rest = "" if some == whole else LIGHT if whole < _THOROUGH * self.effort else "ss"
         self._begin(
-            monitor.part(0.4, 1),
-            (chains - 1) * some * _cost(FRESH) + chains * whole * _cost(rest),
+            monitor.part(0.6, 1),
+            more * some * _cost(FRESH) + (more + 1) * whole * _cost(rest),
             "Aligning words",
         )
-        while len(self.chains) < chains:
-            self.chains.append(self._chain(len(self.chains)))
-            self._follow(self.chains[-1], FRESH, self.sample)
+        for number in range(_MOST_SCOUTS, _MOST_SCOUTS + more):
+            self.chains.append(self._follow(self._chain(number), FRESH, self.sample))
         for chain in self.chains:
             self._follow(chain, rest, everything)
         self._conclude()
 
     def prepare(self, monitor: Monitor) -> None:
-        """Align a sample with every tag apart, and then with the plan that this suggests, until that holds."""
+        """Align a sample with every tag apart, and then under the plan that this suggests, until it holds."""
         self._read_approvals()
-        scout = self._chain(0)
-        self.chains, self.sample = [scout], self._sample(scout)
-        expected = scout.effort(self.sample).sum() * (_cost(FRESH) + _cost(WARM))
-        self._begin(monitor, expected, "Finding unmarked and fused features")
-        self._follow(scout, FRESH, self.sample)
+        scouts = [self._chain(0)]
+        self.sample = self._sample(scouts[0])
+        effort = scouts[0].effort(self.sample).sum()
+        if self.loose:
+            scouts += map(self._chain, range(1, self._affordable(effort, _MOST_SCOUTS)))
+        self._begin(
+            monitor,
+            effort * (len(scouts) * _cost(FRESH) + 2 * _cost(WARM)),
+            "Finding unmarked and fused features",
+        )
+        scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Chain.recount)
+        self.chains = [scout]
+        if self.loose:
+            before = analyses = scout.pieces(self.sample)
+            for repair in (return_stolen, unbury):
+                analyses = analyses | repair(self.plan, self.corpus, analyses)
+            if analyses != before:
+                self._follow(self._lay_out(scout, analyses), LIGHT, self.sample)
         for _ in range(_REVISIONS):
             plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.loose)
             plan.optional |= self._approved_extras(scout)
             if plan == self.plan:
                 break
             self.plan = plan
-            self._lay_out(scout, analyses)
-            self._follow(scout, WARM, self.sample)
+            self._follow(self._lay_out(scout, analyses), WARM, self.sample)
         self._conclude()
+
+    def _affordable(self, effort: float, most: int) -> int:
+        return max(1, int(min(self.effort * _BUDGET / effort, most * self.effort**0.5)))
 
     def relearn(self, entries: Sequence[Entry], monitor: Monitor) -> bool:
         """Take in changed approvals, starting from the present paths. Returns False if the words differ."""
@@ -132,7 +144,7 @@ class Search:
                 for chain in self.chains:
                     self._lay_out(chain)
             for chain in self.chains:
-                self._follow(chain, WARM, touched)
+                self._follow(chain, "smsrs", touched)
         except BaseException:  # Cancelled: the next call must find these changes still to be made.
             self.chains, self.corpus.entries = chains, old
             self._read_approvals()
@@ -152,26 +164,33 @@ class Search:
         }
 
     def _chain(self, number: int) -> Chain:
-        chain = Chain(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick)
-        self._lay_out(chain)
-        return chain
+        return self._lay_out(Chain(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick))
 
-    def _lay_out(self, chain: Chain, analyses: Analyses | None = None) -> None:
+    def _lay_out(self, chain: Chain, analyses: Analyses | None = None) -> Chain:
+        """Bring a chain up to date with the plan and the approvals, and start it from `analyses` if given."""
         chain.lay_out(self.plan, self.corpus.distinct_cells)
         self.approvals.fix(chain.words, self.plan, self.numbers)
         if analyses is not None:
+            chain.words["seated"] = False
             chain.adopt(analyses)
         chain.recount()
+        return chain
 
-    def _follow(self, chain: Chain, schedule: str, words: Array) -> None:
+    def _follow(self, chain: Chain, schedule: str, words: Array) -> Chain:
         for step in schedule:
-            if step == "s":
+            if step in "[]":
+                chain.believe(self.priors.exploring() if step == "[" else self.priors)
+            elif step == "s":
                 chain.sweep(words)
-            else:
+            elif step in "mr":
                 chain.move(words, SHIFTS if step == "m" else REDOS)
+            elif changed := settle_stem_edges(self.corpus, chain.pieces(words)):
+                chain.adopt(changed)
+                chain.recount()
+        return chain
 
     def _sample(self, chain: Chain) -> Array:
-        """Whole paradigms, or good parts of them, as many as the budget allows, and some words of every tag."""
+        """As many paradigms as the budget allows, ten words at a time, and some words of every tag."""
         corpus, random = self.corpus, np.random.default_rng(self.seed)
         effort, budget = chain.effort(np.arange(len(corpus.words))), _SAMPLE * self.effort
         if effort.sum() <= budget:
@@ -199,4 +218,4 @@ class Search:
 
 
 def _cost(schedule: str) -> float:
-    return sum(_RATES[step] for step in schedule)
+    return sum(_RATES.get(step, 0) for step in schedule)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import accumulate
 
 import numpy as np
@@ -12,9 +13,8 @@ from segkit.features import gloss, word_class
 from segkit.graphemes import graphemes
 from segkit.models.aligner import lattice
 from segkit.models.aligner.chain import Units
-from segkit.models.aligner.confidence import calibrated
+from segkit.models.aligner.pieces import stem_of
 from segkit.models.aligner.plan import Cell, Unit, cell_of
-from segkit.models.aligner.preparation import stem_of
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
 from segkit.models.aligner.search import Search
 from segkit.progress import Monitor
@@ -30,6 +30,7 @@ class Suggester:
         self.numbers = Units()
         self.numbers.update(search.numbers)
         self._frames: dict[tuple[str, str], Counter[Cell]] = {}
+        self._fit = cache(partial(search.findings.fit, search.plan))
         self._labels: dict[tuple[int, str, Cell], tuple[str, Kind | None]] = {}
 
     def suggest(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
@@ -76,6 +77,8 @@ class Suggester:
                 text, np.concatenate([corpus.words["start"], words["start"]]), self.strings, self.cells
             )
         self.chains = [chain.extended(self.numbers, text, words) for chain in search.chains]
+        for chain in self.chains:
+            chain.believe(search.priors.answering())
         self.units = list(self.numbers)
 
     def _bundles(self, entry: Entry, string: str) -> list[tuple[Cell, float]]:
@@ -109,12 +112,8 @@ class Suggester:
         found = np.take_along_axis(
             found, np.argsort(-found["share"], axis=1, kind="stable")[:, : _ALTERNATIVES + 1], 1
         )
-        fits = {
-            cell: self.search.findings.fit(cell) for cell in {self.cells[word] for word in words.tolist()}
-        }
-        confidence = calibrated(
-            found, len(self.chains), np.array([fits[self.cells[word]] for word in words.tolist()])
-        )
+        fits = np.array([self._fit(self.cells[word]) for word in words.tolist()])
+        confidence = _calibrated(found["share"][:, 0] / len(self.chains)) * fits
         paths = found["path"]
         most = paths["size"].max()
         rows = zip(
@@ -178,6 +177,17 @@ class Suggester:
         return label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None
 
 
+def _calibrated(share: Array) -> Array:
+    """The chance of being right, given an analysis's share of its word's weight.
+
+    Shares are too sure of themselves, the more so the nearer they are to 1. The two slopes and the offset
+    come from a logistic regression on the benchmark languages.
+    """
+    share = share.clip(1e-6, 1 - 1e-6)
+    odds = np.log(share / (1 - share))
+    return 1 / (1 + np.exp(0.33 - 0.8 * odds.clip(max=3) - 0.33 * (odds - 3).clip(min=0)))
+
+
 def _uncut(entry: Entry) -> Suggestion:
     return Suggestion(Analysis.whole(entry.word, entry.stem_gloss), 0.0)
 
@@ -185,14 +195,15 @@ def _uncut(entry: Entry) -> Suggestion:
 def _best_reading(entry: Entry, readings: list[tuple[float, Suggestion]]) -> Suggestion:
     if entry.features is not None and readings:
         return readings[0][1]
-    weights: Counter[tuple[int, ...]] = Counter()
+    weights: dict[tuple[int, ...], float] = defaultdict(float)
     best: dict[tuple[int, ...], Suggestion] = {}
     for weight, suggestion in sorted(readings, key=lambda reading: -reading[0]):
         weights[suggestion.analysis.cuts] += weight
         best.setdefault(suggestion.analysis.cuts, suggestion)
-    if not weights.total():
+    total = sum(weights.values())
+    if not total:
         return _uncut(entry)
-    (cuts, weight), *others = weights.most_common(_ALTERNATIVES + 1)
+    (cuts, weight), *others = sorted(weights.items(), key=lambda item: -item[1])[: _ALTERNATIVES + 1]
     # Even the likeliest bundle is a guess among those that training happened to show.
-    confidence = 0.8 * (best[cuts].confidence or 0) * weight / weights.total()
+    confidence = 0.8 * (best[cuts].confidence or 0) * weight / total
     return Suggestion(best[cuts].analysis, confidence, tuple(best[other].analysis for other, _ in others))

@@ -41,39 +41,39 @@ from segkit.models.aligner.records import (
     SUFFIX,
     Array,
     Record,
-    compiled,
+    inner,
+    int64,
+    uint8,
 )
 
 SCALE = 12.0
 SCALES = SCALE ** np.arange(POSITIONS + 1)
 TINY = 1e-300
-_LENGTHS = np.arange(LONGEST + 2) * 0.45 ** np.arange(LONGEST + 2)
-_LENGTHS /= _LENGTHS.sum()
 _SHAPES = np.outer(0.7 * 0.3 ** np.arange(EDIT), 0.7 * 0.3 ** np.arange(EDIT)).ravel()
 
 
-@compiled
+@inner
 def _cached(seen: float, tokens: float, types: float, discount: float, strength: float, base: float) -> float:
     """(max(seen − d, 0) + (α + d · types) · base) / (tokens + α)"""
     return (max(seen - discount, 0.0) + (strength + discount * types) * base) / (tokens + strength)
 
 
-@compiled
+@inner
 def _gram(model: Record, text: Array, word: Record, desk: Record, start: int, at: int, ends: bool) -> float:
     """The probability that a stem goes on with the letter at `at`, or that it ends there."""
     slot = 2 * min(at - start, 2) + ends
     if desk.grams[at - word.start, slot] < 0:
-        letter = np.uint8(EDGE) if ends else text[at].letter
+        letter = uint8(EDGE) if ends else text[at].letter
         found = model.frequency[letter]
         for row in gram_rows(text, start, at):
             tokens, types = float(model.gram_totals[row, 0]), float(model.gram_totals[row, 1])
             seen = float(model.grams[row, letter])
-            found = _cached(seen, tokens, types, model.gram_discount, model.gram_strength, found)
+            found = _cached(seen, tokens, types, 0.75, model.gram_strength, found)
         desk.grams[at - word.start, slot] = found if ends else SCALE * found
     return desk.grams[at - word.start, slot]
 
 
-@compiled
+@inner
 def _edited(
     model: Record, table: Array, text: Array, word: Record, desk: Record, side: int, at: int
 ) -> float:
@@ -83,13 +83,11 @@ def _edited(
         for added in range(start, end):
             base *= text[added].flow
         seen, total = count(table, found) / WHOLE, model.edits[side, letter] / WHOLE
-        desk.edits[at - word.start, side] = (seen + model.edit_strength * base) / (
-            total + model.edit_strength
-        )
+        desk.edits[at - word.start, side] = (seen + 5.0 * base) / (total + 5.0)
     return desk.edits[at - word.start, side]
 
 
-@compiled
+@inner
 def stem_weight(
     model: Record, table: Array, text: Array, word: Record, desk: Record, start: int, end: int
 ) -> float:
@@ -99,10 +97,11 @@ def stem_weight(
     for at in range(start, end + 1):
         found *= _gram(model, text, word, desk, start, at, at == end)
     # A letter model takes the shortest stems to be the likeliest, which they are not.
-    stop = (model.stem_types + 1) / (model.stem_letters + 5)
-    expected = model.stem_types * stop * (1 - stop) ** (length - 1)
-    found *= ((model.stem_lengths[length] + 2) / (expected + 2)) ** model.stem_length
-    lemmas = count(table, key(ANY_STEM, np.int64(0), string))
+    if length <= 3:
+        stop = (model.stem_types + 1) / (model.stem_letters + 5)
+        expected = model.stem_types * stop * (1 - stop) ** (length - 1)
+        found *= ((model.stem_lengths[length] + 1) / (expected + 1)) ** model.short_stems
+    lemmas = count(table, key(ANY_STEM, 0, string))
     reused = model.homonym if word.named else model.known_stem
     found = (1 - reused) * found + reused * lemmas * SCALES[length] / (model.stems + 10)
     if desk.match[2]:
@@ -112,39 +111,46 @@ def stem_weight(
             for side in range(2):
                 variant *= _edited(model, table, text, word, desk, side, end if side else start)
             found += variant
-    seen = float(count(table, key(LEMMA_STEM, np.int64(word.lemma), string))) if lemmas else 0.0
+    seen = float(count(table, key(LEMMA_STEM, word.lemma, string))) if lemmas else 0.0
     found /= SCALES[length] if seen else 1.0
     found = _cached(seen, desk.lemma[0], desk.lemma[1], model.stem_discount, model.stem_strength, found)
     return found * (SCALES[length] if seen else 1.0) * text[start].bias
 
 
-@compiled
+@inner
 def _letters(model: Record, text: Array, unit: Record, side: int, start: int, end: int) -> float:
     """A new allomorph resembles the unit's others, most of all at its outer edge: -den, -ten, -dan."""
-    length = min(end - start, LONGEST)
-    usual = (model.affix_lengths[length] + 5 * _LENGTHS[length]) / (
-        model.affix_types[0] + model.affix_types[1] + 5
+    length, types = min(end - start, LONGEST), model.affix_types[PREFIX] + model.affix_types[SUFFIX]
+    usual = _smoothed(
+        model.affix_lengths[length], types, model.lengths[length], model.language_length_strength
     )
-    near = 0.7 * unit.lengths[length] + 0.15 * (unit.lengths[length - 1] + unit.lengths[length + 1])
-    found = (near + model.length_strength * usual) / (unit.types + model.length_strength)
+    if length == 1 and not unit.types:
+        usual *= model.one_letter
+    near = 0.9 * unit.lengths[length] + 0.05 * (unit.lengths[length - 1] + unit.lengths[length + 1])
+    found = _smoothed(near, unit.types, usual, model.unit_length_strength)
     for depth in range(end - start):
-        at = end - 1 - depth if side else start + depth
-        letter, row = text[at].letter, min(depth, DEPTH - 1)
-        chance = model.frequency[letter] if at == start else float(text[at].flow)
-        chance = (unit.bag[letter] + model.bag_strength * chance) / (unit.bag_size + model.bag_strength)
-        found *= (unit.letters[row, letter] + model.position_strength * chance) / (
-            unit.reach[row] + model.position_strength
-        )
+        at, row = end - 1 - depth if side else start + depth, min(depth, DEPTH - 1)
+        letter, sound = text[at].letter, text[at].sound
+        turn = model.sounds[sound] if at == start else text[at].turn
+        chance = (model.frequency[letter] if at == start else text[at].flow) / turn
+        chance = _smoothed(unit.bag[letter], unit.bag_sounds[sound], chance, 5.0)
+        found *= _smoothed(unit.letters[row, letter], unit.reach[row, sound], chance, 0.75)
+        found *= _smoothed(unit.reach[row, sound], unit.reach[row, EDGE], turn, 1.0)
     return found
 
 
-@compiled
+@inner
+def _smoothed(seen: float, total: float, prior: float, strength: float) -> float:
+    return (seen + strength * prior) / (total + strength)
+
+
+@inner
 def _lift(seen: float, total: float, expected: float, prior: float, strength: float) -> float:
     """How many times likelier than `expected` a context is, given that it was `seen` of `total` times."""
     return (seen / expected + strength * prior) / (total + strength)
 
 
-@compiled
+@inner
 def _conditioning(
     model: Record,
     table: Array,
@@ -155,6 +161,7 @@ def _conditioning(
     side: int,
     start: int,
     end: int,
+    power: float,
 ) -> float:
     """P(context | allomorph) / P(context | unit), for vowel or consonant, nearest vowel, and which consonant.
 
@@ -163,42 +170,38 @@ def _conditioning(
     place, sound, vowel = junction(text, side, start, end)
     neighbour = text[place]
     beside, trigger, letter = (
-        np.int64(neighbour.sound),
-        np.int64(neighbour.vowels[side]),
-        np.int64(neighbour.letter),
+        int64(neighbour.sound),
+        int64(neighbour.vowels[side]),
+        int64(neighbour.letter),
     )
     tokens, everything = float(unit.tokens[0] + unit.tokens[1]), model.junctions[side, 3, 3]
 
     usual = (model.junctions[side, 3, beside] + 1) / (everything + 2)
     prior = _lift(model.junctions[side, sound, beside], model.junctions[side, sound, 3], usual, 1.0, 10.0)
     alike = float(count(table, key(SOUND, beside, allomorph))) if seen else 0.0
-    expected = (unit.sounds[beside] + model.sound_strength * usual) / (tokens + model.sound_strength)
-    found = _lift(
-        alike, seen, expected, prior * usual / expected if not seen else prior, model.sound_strength
-    )
+    expected = (unit.sounds[beside] + 2.0 * usual) / (tokens + 2.0)
+    found = _lift(alike, seen, expected, prior, 2.0)
 
     usual = (model.harmony[side, LETTERS, trigger] + 1) / (everything + 8)
     prior = _lift(model.harmony[side, vowel, trigger], model.harmony[side, vowel, LETTERS], usual, 1.0, 20.0)
     agreeing = float(count(table, key(HARMONY, trigger, allomorph))) if seen else 0.0
-    expected = (unit.vowels[trigger] + model.harmony_strength * usual) / (tokens + model.harmony_strength)
-    found *= _lift(agreeing, seen, expected, prior, model.harmony_strength)
+    expected = (unit.vowels[trigger] + 4.0 * usual) / (tokens + 4.0)
+    found *= _lift(agreeing, seen, expected, prior, 4.0)
 
     if alike and beside == CONSONANT:
         usual = (model.neighbours[side, letter] + 1) / (model.junctions[side, 3, beside] + 20)
-        expected = (unit.neighbours[letter] + model.letter_strength * usual) / (
-            unit.sounds[beside] + model.letter_strength
-        )
+        expected = (unit.neighbours[letter] + 10.0 * usual) / (unit.sounds[beside] + 10.0)
         found *= _lift(
             float(count(table, key(NEIGHBOUR, letter, allomorph))),
             alike,
             expected,
             1.0,
-            model.letter_strength,
+            10.0,
         )
-    return found
+    return found**power
 
 
-@compiled
+@inner
 def affix_weight(
     model: Record,
     table: Array,
@@ -220,21 +223,26 @@ def affix_weight(
         same_gloss = count(table, key(GLOSS, 2 * unit.gloss + side, string)) - min(seen, 1.0)
     shared = model.shared / (1 + unit.types / 4)
     found += shared * ((users - (seen > 0)) / (model.affix_types[side] + 3) - found)
-    elsewhere = count(table, key(GLOSS_TOTAL, np.int64(unit.gloss), np.int64(0))) - unit.types
+    elsewhere = count(table, key(GLOSS_TOTAL, unit.gloss, 0)) - unit.types
     if elsewhere:
         found = (found + same_gloss / (elsewhere + 1)) / 2  # The same tag in another word class.
     if unit.optional:
         found *= 0.01
     ruling = 1.0
     if model.rulings:
-        for gloss in (np.int64(unit.gloss), np.int64(NONE)):
+        for gloss in (int64(unit.gloss), int64(NONE)):
             if count(table, key(KNOWN, 2 * gloss + side, string)):
                 found, ruling = max(found, 0.2), 4 * ruling
             if count(table, key(REJECTED, 2 * gloss + side, string)) and not word.approved:
                 return 0.0
     tokens = float(unit.tokens[0] + unit.tokens[1])
+    found *= model.novelty
     found = _cached(seen, tokens, float(unit.types), model.affix_discount, model.affix_strength, found)
-    found *= _conditioning(model, table, text, unit, allomorph, seen, side, start, end)
+    power = max(model.conditioning, model.chaining * (unit.outer / (tokens + 5)) ** 2)
+    if power > 0.05:
+        found *= _conditioning(model, table, text, unit, allomorph, seen, side, start, end, power)
+    if text[end - 2 + side].spaces > text[start - 1 + side].spaces:
+        found *= 1e-3  # An affix may begin another word (gelir mi), but does not run over into one.
     if model.stem_ending and not word.named:
         letter = text[start - 1 if side else end].letter
         usual = (model.neighbours[side, letter] + 1) / (model.junctions[side, 3, 3] + 30)
@@ -242,28 +250,34 @@ def affix_weight(
     return found * ruling * SCALES[end - start] * text[start].bias
 
 
-@compiled
+@inner
 def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
-    prior = 0.5 if unit.optional else 1e-9 if unit.required else model.empty
-    empty = (unit.words - unit.tokens[0] - unit.tokens[1] + prior) / (unit.words + 1.0)
-    return empty * (1.0 if unit.optional else 1e-4 if unit.required else model.empty_cost), 1 - empty
+    tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
+    empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
+    cost = 1.0 if unit.optional else 1e-4 if unit.required else model.empty_cost
+    return empty * cost * (1 + unit.reluctance * (1 - unit.outer / (tokens + 1))), 1 - empty
 
 
-@compiled
+@inner
 def prefixed(model: Record, unit: Record) -> float:
     """The probability that the unit stands before the stem."""
     if unit.side != NONE:
         return 1.0 - unit.side
-    usual = (model.affix_types[PREFIX] + 0.5) / (model.affix_types[PREFIX] + model.affix_types[SUFFIX] + 1)
-    return (unit.tokens[PREFIX] + model.order_strength * usual) / (
-        unit.tokens[0] + unit.tokens[1] + model.order_strength
+    usual = _smoothed(
+        model.affix_types[PREFIX],
+        model.affix_types[PREFIX] + model.affix_types[SUFFIX],
+        0.5,
+        model.language_side_strength,
+    )
+    return (unit.tokens[PREFIX] + model.unit_side_strength * usual) / (
+        unit.tokens[0] + unit.tokens[1] + model.unit_side_strength
     )
 
 
-@compiled
+@inner
 def precedes(model: Record, table: Array, units: Array, first: int, second: int) -> float:
-    """The probability of this order for two units on one side. A new pair goes by their places among others."""
+    """The probability of this order of two units on one side. A new pair goes by their usual places."""
     one, other = units[first], units[second]
     odds = np.sqrt(
         (one.ahead[0] + 1.0) * (other.ahead[1] + 1.0) / ((one.ahead[1] + 1.0) * (other.ahead[0] + 1.0))
@@ -272,10 +286,10 @@ def precedes(model: Record, table: Array, units: Array, first: int, second: int)
     return (along + model.order_strength * odds / (1 + odds)) / (along + against + model.order_strength)
 
 
-@compiled
+@inner
 def path_score(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> float:
     """The log weight of the path of a word that is out of the counts, and whose desk is set out."""
-    path, side, first, start = word.path, np.int64(PREFIX), 0, np.int64(word.start)
+    path, side, first, start = word.path, int64(PREFIX), 0, int64(word.start)
     found = 1.0
     for k in range(word.size):
         overt = False
@@ -283,14 +297,14 @@ def path_score(model: Record, table: Array, text: Array, units: Array, word: Rec
             overt |= path.units[piece] == word.units[k]
         found *= presence(model, units[word.units[k]])[int(overt)]
     for piece in range(path.size):
-        unit, end = np.int64(path.units[piece]), np.int64(word.start + path.ends[piece])
+        unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
         if unit == STEM:
             found *= stem_weight(model, table, text, word, desk, start, end)
-            side, first = np.int64(SUFFIX), piece + 1
+            side, first = int64(SUFFIX), piece + 1
         else:
             found *= affix_weight(model, table, text, units, word, unit, side, start, end)
             found *= abs(side - prefixed(model, units[unit]))
             for earlier in range(first, piece):
-                found *= precedes(model, table, units, np.int64(path.units[earlier]), unit)
+                found *= precedes(model, table, units, int64(path.units[earlier]), unit)
         start = end
     return np.log(found + TINY)
