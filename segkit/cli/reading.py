@@ -8,8 +8,9 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from segkit import formats, limits
+from segkit import formats
 from segkit.formats import ReadOptions, Shape
+from segkit.formats.readers import contents
 from segkit.sources import Dataset, Role
 
 _MOST_PROBLEMS = 50
@@ -77,8 +78,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_and_report(file: Path, options: ReadOptions) -> Dataset:
     """Read a file, and tell on standard error how it was read and what became of its rows."""
-    with file.open("rb") as opened:
-        reading = formats.examine(opened.read(limits.MAX_FILE_BYTES + 1), file.name, options)
+    reading = formats.examine(contents(file), file.name, options)
     dataset = reading.result()
     source = dataset.source
     found = f"{len(source.occurrences):,} forms, {len(dataset.entries):,} different entries"

@@ -115,7 +115,7 @@ def segment(
         writing_system or work.writing_system
     )
     notes = ["FLEx needs your project's code for the words: give it with --writing-system."] * unknown
-    click.echo(" ".join([f"Wrote {output}.", writer.left_out(shown), *notes]).strip(), err=True)
+    click.echo(" ".join(filter(None, [f"Wrote {output}.", writer.left_out(shown), *notes])), err=True)
 
 
 def _as_new_words(dataset: Dataset, training: Dataset) -> list[Entry]:

@@ -34,6 +34,17 @@ EXAMPLES
 
 \end{document}
 """
+_GB4E = r"""\begin{exe}
+\ex
+\gll %s \\
+     %s \\
+%s\end{exe}"""
+_EXPEX = r"""\ex
+\begingl
+\gla %s //
+\glb %s //
+%s\endgl
+\xe"""
 _GUESS = "not yet approved"
 _LINE_WIDTH = 62  # Letters, after which a table continues below.
 
@@ -92,7 +103,7 @@ def _tex(text: str) -> str:
 
 def _tex_lines(example: Example) -> tuple[str, str, str]:
     def braced(item: str) -> str:
-        item += "{}" * (item in ("@", "+", "[", "]"))  # Alone, these are commands of expex.
+        item = "\\relax{}" * item.startswith(tuple("@+[]")) + item  # These are commands of expex.
         return item if regex.fullmatch(r"[\p{L}\\][^\s]*", item) else f"{{{item}}}"
 
     forms = " ".join(braced(_tex(form)) for form, _ in example.columns)
@@ -107,28 +118,21 @@ def _spaced_tex(text: str) -> str:
     return " ".join(map(_tex, text.split(" ")))
 
 
-def _document(package: str, examples: Sequence[str]) -> bytes:
-    return _DOCUMENT.replace("PACKAGE", package).replace("EXAMPLES", "\n\n".join(examples)).encode()
+def _latex(shown: Shown, package: str, example: str, translation: str) -> bytes:
+    """`example` has places for the forms, the glosses and any `translation`."""
+    written = [
+        example % (forms, glosses, translation % free if free else "")
+        for forms, glosses, free in map(_tex_lines, _examples(shown))
+    ]
+    return _DOCUMENT.replace("PACKAGE", package).replace("EXAMPLES", "\n\n".join(written)).encode()
 
 
 def write_gb4e(shown: Shown) -> bytes:
-    written = [
-        f"\\begin{{exe}}\n\\ex\n\\gll {forms} \\\\\n     {glosses} \\\\\n"
-        + f"\\glt {free}\n" * bool(free)
-        + "\\end{exe}"
-        for forms, glosses, free in map(_tex_lines, _examples(shown))
-    ]
-    return _document("\\usepackage{gb4e}\n\\noautomath", written)
+    return _latex(shown, "\\usepackage{gb4e}\n\\noautomath", _GB4E, "\\glt %s\n")
 
 
 def write_expex(shown: Shown) -> bytes:
-    written = [
-        f"\\ex\n\\begingl\n\\gla {forms} //\n\\glb {glosses} //\n"
-        + f"\\glft {free} //\n" * bool(free)
-        + "\\endgl\n\\xe"
-        for forms, glosses, free in map(_tex_lines, _examples(shown))
-    ]
-    return _document("\\usepackage{expex}", written)
+    return _latex(shown, "\\usepackage{expex}", _EXPEX, "\\glft %s //\n")
 
 
 def write_html(shown: Shown) -> bytes:

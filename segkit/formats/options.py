@@ -69,10 +69,6 @@ class Column:
     examples: Sequence[str]
 
 
-class Unanswered(SegkitError):
-    """The file cannot be read until the user makes a choice."""
-
-
 @dataclass
 class Reading:
     """A file being read: what was chosen on the way, and the dataset or the error that came of it."""
@@ -104,9 +100,9 @@ class Reading:
         if value is not None and value not in answers:
             answers = {**answers, value: str(value)}
         choice = Choice(option, question, answers, value, doubtful and given is None, doubtful)
-        self.choices.append(choice)
+        self.choices = [*(other for other in self.choices if other.option != option), choice]
         if value is None:
-            raise Unanswered(f"{self.name}: {question} Say with {choice.flag}: {listed(list(answers))}.")
+            raise self.fault(f"{question} Say with {choice.flag}: {listed(list(answers))}.")
         return value
 
     def pick(

@@ -54,8 +54,13 @@ _FOREIGN = {
 
 def read(file: str | Path, options: ReadOptions = PROPOSED) -> Dataset:
     """Read any supported file."""
+    return read_bytes(contents(file), Path(file).name, options)
+
+
+def contents(file: str | Path) -> bytes:
+    """A file's bytes, or enough of them to tell that it is too large."""
     with Path(file).open("rb") as opened:
-        return read_bytes(opened.read(limits.MAX_FILE_BYTES + 1), Path(file).name, options)
+        return opened.read(limits.MAX_FILE_BYTES + 1)
 
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Dataset:
@@ -87,12 +92,11 @@ def _unpacked(data: bytes, reading: Reading) -> tuple[bytes, str | None]:
     if data.startswith(b"PK\3\4") and reading.name.lower().endswith(".zip"):
         archive = open_archive(data, reading)
         for suffix in (".flextext", ".lift"):
-            if names := [
-                name for name in archive.namelist() if name.endswith(suffix) and "__MACOSX" not in name
-            ]:
-                name = reading.pick(
-                    "sheet", "Which file is read?", {n: n for n in names}, names[0], len(names) == 1
-                )
+            names = {
+                name: name for name in archive.namelist() if name.endswith(suffix) and "__MACOSX" not in name
+            }
+            if names:
+                name = reading.pick("sheet", "Which file is read?", names, min(names), sure=len(names) == 1)
                 return archive.read(name), suffix[1:]
     return data, "table" if data.startswith((b"PK\3\4", sheets.OLD_EXCEL)) else None
 
@@ -108,7 +112,7 @@ def _text_format(data: bytes, reading: Reading) -> str:
         raise reading.fault("it is damaged, or not the kind of file that its name says.")
     if reading.name.lower().endswith(".segmentations"):
         return "unimorph"
-    lines = sheets.sample(decode(data, Reading(reading.name, reading.options)))
+    lines = sheets.sample(decode(data, reading))
     if lines and lines[0].strip() in morphagram.SECTIONS:
         return "morphagram"
     sizes = [len(line.split()) for line in lines]

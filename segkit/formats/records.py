@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 
 from segkit import leipzig
 from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, How, Status
+from segkit.entries import Decision, Entry, How, Result, Status
 from segkit.formats import align
 from segkit.formats.collect import imported
 from segkit.formats.headings import RECORD, STANDARD
@@ -39,8 +39,25 @@ class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
     analyses: tuple[Analysis, ...]
     bare: bool  # Whether the features are unknown, which an empty cell cannot say.
 
+    @classmethod
+    def of(cls, result: Result, analyses: Sequence[Analysis], form: str, gloss: str) -> "Record":
+        return cls(result.status, form, gloss, tuple(analyses), result.entry.features is None)
+
 
 _RECORDS = msgspec.json.Decoder(list[Record])
+
+
+def lines(result: Result, analyses: Sequence[Analysis], typed: str, plain: bool) -> tuple[str, str]:
+    """The segmentation and glosses cells. With `plain`, a guess has only surface pieces and hyphens."""
+    found = [leipzig.lines(each, typed, plain and result.status is Status.SUGGESTED) for each in analyses]
+    if len(found) == 1:
+        return found[0]
+    glosses = [gloss or leipzig.NO_GLOSS for _, gloss in found] if any(gloss for _, gloss in found) else []
+    return ALTERNATIVES.join(form for form, _ in found), ALTERNATIVES.join(glosses)
+
+
+def confidence(result: Result, digits: int = 3) -> str:
+    return "" if result.confidence is None else f"{result.confidence:.{digits}f}"
 
 
 def encode(records: Sequence[Record]) -> str:
@@ -146,8 +163,8 @@ def analyses(entry: Entry, form: str, gloss: str) -> list[Analysis]:
         forms = [part.strip() for part in form.split(between[0]) if part.strip()]
         glosses = gloss.split(ALTERNATIVES if ALTERNATIVES in form else between[0])
         glosses = [part.strip() for part in glosses] if len(glosses) == len(forms) else [gloss] * len(forms)
-    lines = zip(forms, glosses, strict=True)
+    pairs = zip(forms, glosses, strict=True)
     found = (
-        align.read_line(entry.word, f, "" if g == leipzig.NO_GLOSS else g, entry.stem_gloss) for f, g in lines
+        align.read_line(entry.word, f, "" if g == leipzig.NO_GLOSS else g, entry.stem_gloss) for f, g in pairs
     )
     return list(dict.fromkeys(found))

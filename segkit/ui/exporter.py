@@ -158,7 +158,9 @@ def preview(workspace: Workspace, work: Work, name: str, options: WriteOptions) 
     tabs = st.tabs([md(title) for title, _ in parts]) if len(parts) > 1 else [st.container()]
     for tab, (_, part) in zip(tabs, parts, strict=True):
         if not isinstance(part, str):
-            tab.dataframe(_grid(part), hide_index=True, height=height if len(part) > 10 else "auto")
+            tab.dataframe(
+                _grid(part), hide_index=True, height=height if 35 * len(part) > height else "content"
+            )
         elif WRITERS[name].suffix.endswith(".html"):
             tab.iframe(part, height=height)
         else:
@@ -201,7 +203,7 @@ def _flex(shown: Shown, guesses: bool) -> list[Part]:
     words = [[f"Word ({system})", "Morphemes", "Lexicon entries", "Glosses", "Marked as"]]
     for result in shown.results:
         morphs = list(lexicon.morphs(result.entry, result.analysis))
-        parts = [(morph.form, morph.lexeme.form, morph.lexeme.gloss) for morph in morphs]
+        parts = [(morph.form, morph.lexeme.form, morph.lexeme.gloss or "?") for morph in morphs]
         lines = ["  ".join(part[line] for part in parts) for line in range(3)]
         words.append([result.entry.word, *lines, "approved" if result.status is Status.APPROVED else "guess"])
     entries = [["Entry", "Type", "Gloss", "Other allomorphs"]]

@@ -24,7 +24,7 @@ def import_button(page):
 
 def download(page, folder):
     with page.expect_download() as event:
-        page.get_by_role("button", name="Download").click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button").click()
     event.value.save_as(path := folder / event.value.suggested_filename)
     return path
 
@@ -75,7 +75,7 @@ def test_a_workbook_is_corrected_outside_and_comes_back(page, server, tmp_path):
 
     go(page, "Export")
     page.get_by_role("radio", name="FLEx", exact=True).click()
-    expect(page.get_by_role("button", name="Download")).to_be_disabled()
+    expect(page.get_by_test_id("stDownloadButton").get_by_role("button")).to_be_disabled()
     page.get_by_role("textbox", name="Code of the words").fill("arn")
     page.keyboard.press("Enter")
     with zipfile.ZipFile(download(page, tmp_path)) as archive:

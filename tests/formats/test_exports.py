@@ -124,6 +124,7 @@ TABLES = {
     "divided": (DIVIDED + "sular,\n", {}),
     "variants": ('word,features\n"evler, haneler",PL\nMISSING,DU\n', {"variants": ",", "skip": ("MISSING",)}),
     "analysed": ("word,morphemes,gloss\nkitabı,kitap+ı,book-ACC\nevler,,house-PL\nsu,kuş-um,\n", {}),
+    "notes": ("word,note\nevler,from a song\nevler,elicited\n", {}),
     "languages": (CLDF, {"language": "A"}),
 }
 
@@ -139,9 +140,8 @@ def test_the_users_own_table_comes_back_as_typed_and_reads_the_same(table, optio
     rows = again.source.rows[-len(dataset.source.rows) :]
     for typed, row in zip(dataset.source.rows, rows, strict=True):
         cells = iter(cell.strip() for cell in row)
-        assert all(
-            cell.strip() in cells for cell in typed if (cell.strip() and cell != "sular") or cell in row
-        )
+        # In order, and with others between. A divided table's undivided word is divided in place.
+        assert all(cell.strip() in cells for cell in typed if cell.strip() and typed != ("sular", ""))
     assert back(guessed(again), format).source.rows == again.source.rows
 
 
@@ -188,6 +188,11 @@ def test_work_that_is_in_no_file_any_more_is_exported(format):
     exported = formats.write(work, format)
     sheet = {"sheet": "Other words"} if format == "xlsx" else {}
     assert analyses(read(exported, "a" + WRITERS[format].suffix, **sheet))["kuşum"] == ["kuş-um"]
+
+
+def test_the_users_draft_is_not_overwritten_by_a_guess():
+    exported = formats.write(guessed(read("word,segmentation,status\nevler,ev-ler,draft\n")), "tsv")
+    assert exported.decode().splitlines()[1].startswith("evler\tev-ler\tdraft\t")
 
 
 def test_other_sheets_are_not_carried_along():

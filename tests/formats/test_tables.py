@@ -183,6 +183,7 @@ def test_placeholders_and_variants_stay_until_the_user_says_otherwise():
 
 def test_a_legacy_encoding_is_asked_about():
     assert asked(FORMS.encode("cp1252")) == ["encoding"]
+    assert asked("ќуќа\n".encode("cp1251")) == ["encoding"]  # Not even Windows-1252.
     assert triples(read(FORMS.encode("cp1252"))) == EXPECTED
     assert words(read("дом\n".encode("cp1251"), encoding="cp1251")) == ["дом"]
 
