@@ -59,9 +59,11 @@ def return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     for (piece, step, owner), found in sorted(hosts.items(), key=lambda item: item[0][2] == STEM_UNIT):
         if piece[0] not in having:
             continue
-        untagged = set().union(*(uses[host] for host in found)) - having[piece[0]]
+        hosting = set().union(*(uses[host] for host in found))
+        tagged, untagged = hosting & having[piece[0]], hosting - having[piece[0]]
         accompanied = set().union(*(beside[host, step, piece[1]] for host in found))
-        if len(untagged) >= 5 and len(untagged & accompanied) >= 0.7 * len(untagged):
+        usual = len(tagged & accompanied) / len(tagged)
+        if len(untagged & accompanied) >= max(4, 0.6 * usual * len(untagged)):
             for word in accompanied & uses[piece]:
                 changed.setdefault(word, joined([(owner, p[1]) if p == piece else p for p in analyses[word]]))
     return changed
@@ -91,6 +93,36 @@ def unbury(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
         recovered = {word: pieces for word, (own, pieces) in best.items() if support[own] > 2}
         if len(silent) - len(recovered) <= len(words) / 2:
             changed = recovered | changed
+    return changed
+
+
+def unbury_from_stems(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+    """If stems mostly end in -i with a silent PL, and seldom without it, then -i is PL: Finnish uus-i-ssa."""
+    changed: Analyses = {}
+    having = _words_of_units(plan, corpus, analyses)
+    for side in (SUFFIX, PREFIX):
+        stems = {word: outwards(pieces[stem_of(pieces)][1], side) for word, pieces in analyses.items()}
+        edges = {word: stem[-1] for word, stem in stems.items() if len(stem) > 2}
+        overall = Counter((corpus.cells[word][0], letter) for word, letter in edges.items())
+        sizes = Counter(corpus.cells[word][0] for word in edges)
+        for unit, words in having.items():
+            silent = [word for word in words if word in edges and all(u != unit for u, _ in analyses[word])]
+            others = sizes[unit.word_class] - len(words)
+            for letter, count in Counter(edges[word] for word in silent).items():
+                elsewhere = overall[unit.word_class, letter] - sum(
+                    edges.get(word) == letter for word in words
+                )
+                if (
+                    count >= max(8, 0.6 * len(words))
+                    and others >= 8
+                    and elsewhere / others < count / len(words) / 5
+                ):
+                    for word in silent:
+                        if edges[word] == letter:
+                            pieces = analyses[word]
+                            changed.setdefault(
+                                word, divided(pieces, stem_of(pieces), -1, side, STEM_UNIT, unit)
+                            )
     return changed
 
 

@@ -16,7 +16,7 @@ from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.preparation import lists_unmarked, revise
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import NONE, Array
-from segkit.models.aligner.repairs import return_stolen, settle_stem_edges, unbury
+from segkit.models.aligner.repairs import return_stolen, settle_stem_edges, unbury, unbury_from_stems
 from segkit.progress import Monitor
 
 PRIORS = Priors()
@@ -71,7 +71,10 @@ class Search:
             "Aligning words",
         )
         for number in range(_MOST_SCOUTS, _MOST_SCOUTS + more):
-            self.chains.append(self._follow(self._chain(number), FRESH, self.sample))
+            chain = self._chain(number)
+            if self.plan.optional:  # A fresh chain would not come upon morphs that no tag calls for.
+                self._lay_out(chain, self.chains[0].pieces(self.sample))
+            self.chains.append(self._follow(chain, WARM if self.plan.optional else FRESH, self.sample))
         for chain in self.chains:
             self._follow(chain, rest, everything)
         self._conclude()
@@ -93,7 +96,7 @@ class Search:
         self.chains = [scout]
         if self.loose:
             before = analyses = scout.pieces(self.sample)
-            for repair in (return_stolen, unbury):
+            for repair in (return_stolen, return_stolen, return_stolen, unbury, unbury_from_stems):
                 analyses = analyses | repair(self.plan, self.corpus, analyses)
             if analyses != before:
                 self._follow(self._lay_out(scout, analyses), LIGHT, self.sample)

@@ -255,7 +255,8 @@ def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
     tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
     empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
-    cost = 1.0 if unit.optional else 1e-4 if unit.required else model.empty_cost
+    # A theme vowel could as well be part of every affix. Once most words have it, it is kept apart.
+    cost = 1 - 0.6 * (1 - empty) ** 2 if unit.optional else 1e-4 if unit.required else model.empty_cost
     return empty * cost * (1 + unit.reluctance * (1 - unit.outer / (tokens + 1))), 1 - empty
 
 

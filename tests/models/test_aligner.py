@@ -1,0 +1,325 @@
+"""The aligner on invented languages, one phenomenon at a time."""
+
+import random
+from statistics import fmean
+
+import pytest
+from msgspec.structs import replace
+
+from segkit.analysis import Kind
+from segkit.entries import Entry
+from segkit.errors import Cancelled, SegkitError
+from segkit.knowledge import Affix, FeatureChoices, Knowledge
+from segkit.models import create
+from segkit.progress import Monitor
+from tests.models.languages import CASE, NUMBER, accuracy, cells, nouns, read, stems, verdicts, word
+from tests.words import approval
+
+PERSON = {"1;SG": "mi", "2;SG": "wo", "3;SG": "", "1;PL": "tas", "2;PL": "ruk", "3;PL": "fe"}
+TENSE = {"PRS": "", "PST": "dil", "FUT": "co"}
+
+
+def fit(language, **knowledge):
+    return create("aligner", effort=0.3).fit(language, Knowledge(**knowledge))
+
+
+def verbs(build):
+    return dict(
+        word(build(s, *morphs), ["V", *tags], s) for s in stems() for tags, morphs in cells(TENSE, PERSON)
+    )
+
+
+@pytest.fixture(scope="module")
+def regular():
+    return fit(nouns())
+
+
+def test_suffixes_are_cut_and_glossed(regular):
+    assert accuracy(regular, nouns()) == 1
+    assert read(regular, "nupolartun", "N;ABL;PL", "dog") == ("nupo-lar-tun", "dog-PL-ABL")
+
+
+def test_unmarked_values_are_found_and_get_no_morph(regular):
+    assert {tags for tags, verdict in verdicts(regular).items() if verdict != "marked"} == {
+        ("N", "SG"),
+        ("N", "NOM"),
+    }
+    assert read(regular, "nupo", "N;NOM;SG") == ("nupo", "")
+    plural = next(f for f in regular.evidence().tags if f.tags == ("PL",))
+    assert (plural.words, plural.agreeing) == (64, 64)
+    assert plural.examples and all("-lar" in example for example in plural.examples)
+
+
+def test_features_that_name_only_affixes_are_left_as_they_are():
+    language = dict(
+        word([s, *m], tags, s)
+        for s in stems()
+        for tags, m in cells({"": "", "PL": "lar"}, {"": "", "LOC": "de"})
+    )
+    assert verdicts(fit(language)) == {("", "PL"): "marked", ("", "LOC"): "marked"}
+
+
+def test_prefixes_and_fused_person_and_number():
+    language = verbs(lambda stem, tense, person: [person, tense, stem])
+    model = fit(language)
+    assert accuracy(model, language) == 1
+    assert read(model, "tasdilnupo", "V;PST;1PL", "go") == ("tas-dil-nupo", "1PL-PST-go")
+    assert verdicts(model)["V", "1", "PL"] == "fused"
+
+
+def test_an_affix_that_never_touches_an_edge():
+    language = nouns(number={"SG": "", "PL": "i"}, case={"IN": "ssa", "ON": "lla", "FROM": "sta", "AS": "na"})
+    assert read(fit(language), "autoissa", "N;PL;IN", "auto") == ("auto-i-ssa", "auto-PL-IN")
+
+
+def test_one_fused_cell_among_regular_ones():
+    language = nouns() | dict(word([s, "omy"], ["N", "INS", "PL"], s) for s in stems())
+    language |= dict(word([s, "cu"], ["N", "INS", "SG"], s) for s in stems())
+    model = fit(language)
+    assert accuracy(model, language) == 1
+    assert read(model, "nupomy", "N;INS;PL", "nup")[1] == "nup-INS.PL"
+
+
+def test_a_circumfix_is_one_morph_with_two_spans():
+    forms = {"": ("", ""), "NMLZ": ("ke", "an"), "PASS": ("di", ""), "CAUS": ("", "wi")}
+    language = dict(word([a, s, b], [tag], s) for s in stems() for tag, (a, b) in forms.items())
+    found = fit(language).segment([Entry("keabadian", "abadi", ("NMLZ",))])[0].analysis
+    assert [(found.form(m), m.kind, m.gloss) for m in found.morphs] == [
+        ("ke…an", Kind.CIRCUMFIX, "NMLZ"),
+        ("abadi", Kind.STEM, "abadi"),
+    ]
+
+
+def test_a_theme_vowel_is_a_morph_without_a_gloss():
+    roots = [stem + "tlrd"[n % 4] for n, stem in enumerate(stems())]
+    persons = {"1SG": "m", "2SG": "s", "1PL": "mos", "2PL": "dis", "3PL": "n"}
+    language = dict(
+        word([s, "aei"[n % 3], m], ["V", tag], s) for n, s in enumerate(roots) for tag, m in persons.items()
+    )
+    model = fit(language)
+    assert accuracy(model, language) == 1
+    assert read(model, "kantamos", "V;1PL", "kant") == ("kant-a-mos", "kant-?-1PL")
+
+
+def test_word_classes_keep_their_own_affixes_and_order():
+    verb_rows = cells({"SG": "", "PL": "wu"}, TENSE)
+    language = nouns() | dict(
+        word([n, s, t], ["V", *tags], s) for tags, (n, t) in verb_rows for s in stems(seed=1)
+    )
+    model = fit(language)
+    assert read(model, "wunupolar", "V;PL;PRS")[0] == "wu-nupolar"
+    assert read(model, "wunupolar", "N;PL;NOM")[0] == "wunupo-lar"
+
+
+@pytest.mark.parametrize("spelled", [True, False], ids=["spelled lemmas", "glosses for lemmas"])
+def test_stem_variants_and_harmony(spelled):
+    language = {}
+    for n, root in enumerate(stems(40)):
+        root = root.rstrip("mpzg") + "ptkslrm"[n % 7]
+        vowel = "i" if [letter for letter in root if letter in "aeiou"][-1] in "ei" else "u"
+        for tag, suffix in {"NOM": "", "ACC": vowel, "GEN": vowel + "n", "LOC": "ta"}.items():
+            stem = root[:-1] + "b" if root[-1] == "p" and suffix[:1] == vowel else root
+            language |= [word([stem, suffix], ["N", tag], root if spelled else f"thing {n}")]
+    assert accuracy(fit(language), language) == 1
+
+
+def test_a_letter_that_precedes_every_affix_belongs_to_the_stem():
+    cases = {"GEN": "n", "IN": "ssa", "ON": "lla", "FROM": "sta", "AS": "na", "TO": "ksi"}
+    roots = [stem.rstrip("mpzg") for stem in stems(40)]
+    language = dict(word([s], ["N", "NOM"], s) for s in roots)
+    language |= [
+        word([s + "e" * (n % 4 == 0), m], ["N", tag], s)
+        for n, s in enumerate(roots)
+        for tag, m in cases.items()
+    ]
+    assert accuracy(fit(language), language) == 1
+
+
+def test_a_vowel_that_parts_consonants_belongs_to_the_affix():
+    owners = {"PSS1S": "m", "PSS2S": "n", "PSS1P": "miz", "PSS2P": "niz", "PSS3P": "sk"}
+    language = dict(
+        word([s, m], ["N", tag], s) for s in stems(30) for tag, m in {"": "", "LOC": "da"}.items()
+    )
+    for stem in stems(30):
+        echo = "" if stem[-1] in "aeiou" else "i" if stem[-2] in "ei" else "u"
+        language |= [word([stem, echo + m], ["N", tag], stem) for tag, m in owners.items()]
+    assert accuracy(fit(language), language) == 1
+
+
+def test_multiword_forms():
+    question = {"DECL": "", "Q": " mu"}
+    language = dict(
+        word([f"el {s}", *m], ["V", *tags], f"el {s}") for s in stems() for tags, m in cells(TENSE, question)
+    )
+    assert accuracy(fit(language), language) == 1
+
+
+def test_long_bundles_of_sparse_words():
+    rng = random.Random(0)
+    slots = ["ba", "dom", "ri", "cu", "fel", "wa", "jo", "lin", "ye", "xu"]
+    language = {}
+    for stem in stems(150):
+        chosen = [n for n in range(len(slots)) if rng.random() < 0.5]
+        language |= [word([stem, *(slots[n] for n in chosen)], [f"F{n}" for n in chosen], stem)]
+    model = fit(language)
+    assert accuracy(model, language) > 0.95
+    assert read(model, "nupo" + "".join(slots), ";".join(f"F{n}" for n in range(10)))[0] == "-".join(
+        ["nupo", *slots]
+    )
+
+
+def test_it_needs_no_lemma_and_no_minimal_pair():
+    rng = random.Random(0)
+    language = dict(
+        word([s, *m], ["N", *tags]) for s in stems(150) for tags, m in [rng.choice(list(cells(NUMBER, CASE)))]
+    )
+    assert accuracy(fit(language), language) > 0.95
+
+
+def test_an_unknown_feature_gets_a_morph_and_a_low_confidence(regular):
+    stem = stems()[0]
+    known, unknown = regular.segment([Entry("nupode", "", ("N", "LOC")), Entry("nupowy", "", ("N", "VOC"))])
+    assert unknown.confidence < 0.7 < known.confidence
+    assert 1 <= len(unknown.alternatives) <= 4
+    assert read(regular, f"{stem}larwy", "N;PL;VOC", stem) == (f"{stem}-lar-wy", f"{stem}-PL-VOC")
+
+
+def test_a_word_whose_features_are_unknown(regular):
+    assert read(regular, "nupolartun", None) == ("nupo-lar-tun", "?-PL-ABL")
+    assert read(regular, "nupo", None)[0] == "nupo"
+
+
+def test_case_is_ignored_and_kept(regular):
+    assert read(regular, "NUPOLARDE", "N;PL;LOC")[0] == "NUPO-LAR-DE"
+
+
+def test_a_suggestion_does_not_depend_on_its_batch_or_on_earlier_calls(regular):
+    entries = [*nouns(), Entry("nupowy", "", ("N", "VOC"))]
+    assert regular.segment(entries)[::16] == [regular.segment([entry])[0] for entry in entries[::16]]
+
+
+@pytest.mark.parametrize(
+    "inflect",
+    [
+        lambda stem, n: stem[0] + "aáàâ"[n] + stem[2:],
+        lambda stem, n: stem[0] + ["", "um", "in", "al"][n] + stem[1:],
+    ],
+    ids=["tone", "infix"],
+)
+def test_marking_by_other_means_is_called_inconsistent_and_doubted(inflect, regular):
+    tags = ["NFIN", "PFV", "HAB", "FUT"]
+    entries = [Entry(inflect(s, n), s, ("V", tag)) for s in stems(60) for n, tag in enumerate(tags)]
+    model = fit(entries)
+    assert [verdicts(model)["V", tag] for tag in tags[1:]] == ["inconsistent"] * 3
+    assert fmean(s.confidence for s in model.segment(e for e in entries if "NFIN" not in e.features)) < 0.5
+    assert fmean(s.confidence for s in regular.segment(nouns())) > 0.9
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [Entry("a", "", ("X", "Y", "Z"))],
+        [Entry("abcdefghij" * 20, "x", tuple(f"F{n}" for n in range(30))), Entry("ab", "x", ())],
+        [Entry("".join(map(chr, range(0x4E00 + n, 0x4EC8 + n))), "", ("PL",)) for n in range(0, 900, 300)],
+        [Entry("a\0b", "-", (".".join(f"F{n}" for n in range(60)),)), Entry("ev")],
+    ],
+    ids=["one letter", "at the limits", "a large alphabet", "odd input"],
+)
+def test_extreme_entries_give_a_result(entries):
+    assert [s.analysis.word for s in fit(entries).segment(entries)] == [entry.word for entry in entries]
+
+
+def test_notes_mistaken_for_features_get_a_plain_message():
+    with pytest.raises(SegkitError, match="different feature tags"):
+        fit([Entry(f"w{n}", "", (f"note {n}",)) for n in range(6000)])
+
+
+def test_a_large_file_is_learned_from_a_sample_that_has_every_tag():
+    rare = dict(word([s, "wy"], ["N", "SG", "VOC"], s) for s in stems(5))
+    language = nouns(stems(400)) | rare
+    model = create("aligner", effort=0.1).fit(language)
+    assert accuracy(model, language) == 1
+    assert next(f.words for f in model.evidence().tags if f.tags == ("PL",)) == 1600
+
+
+class TestRulings:
+    def test_a_tag_ruled_unmarked_has_no_morph(self):
+        model = fit(nouns(), features=FeatureChoices(unmarked=(("N", "PL", True),)))
+        assert verdicts(model)["N", "PL"] == "unmarked"
+        assert not any(m.gloss == "PL" for s in model.segment(nouns()) for m in s.analysis.morphs)
+
+    def test_a_tag_ruled_marked_has_a_morph(self):
+        language = nouns(
+            [s + "tlrd"[n % 4] for n, s in enumerate(stems())],
+            number={"SG": "o", "PL": "olar"},
+            lemma=lambda s: s + "o",
+        )
+        for unmarked, form in {True: "nuto-de", False: "nut-o-de"}.items():
+            model = fit(language, features=FeatureChoices(unmarked=(("N", "SG", unmarked),)))
+            assert read(model, "nutode", "N;SG;LOC", "nuto")[0] == form
+
+    def test_tags_ruled_fused_are_one_morph(self):
+        model = fit(nouns(), features=FeatureChoices(fused=(("N", ("PL", "GEN"), True),)))
+        assert read(model, "nupolarks", "N;PL;GEN") == ("nupo-larks", "?-GEN.PL")
+
+    def test_tags_ruled_separate_are_not_fused(self):
+        language = verbs(lambda stem, tense, person: [stem, tense, person])
+        assert ("V", "1", "PL") not in verdicts(
+            fit(language, features=FeatureChoices(fused=(("V", ("1", "PL"), False),)))
+        )
+
+    def test_merged_tags_are_one(self):
+        model = fit(nouns(), features=FeatureChoices(merged=(("plur", "PL"),)))
+        assert read(model, "nupolar", "N;plur;NOM") == ("nupo-lar", "?-PL")
+
+    def test_a_known_affix_settles_a_cut_that_the_words_leave_open(self):
+        language = dict(word([s + "a", "mos"], ["1PL"]) for s in stems())
+        for form in ("mos", "amos"):
+            model = fit(language, affixes=(Affix(form, Kind.SUFFIX, "1PL"),))
+            assert {s.analysis.pieces[-1] for s in model.segment(language)} == {form}
+
+    def test_a_known_clitic_is_cut_though_no_feature_names_it(self):
+        asked = [replace(entry, word=entry.word + "mu") for entry in list(nouns())[::7]]
+        model = fit([*nouns(), *asked], affixes=(Affix("mu", Kind.CLITIC, "Q"),))
+        assert read(model, "nupolardemu", "N;PL;LOC") == ("nupo-lar-de=mu", "?-PL-LOC=Q")
+
+
+class TestApprovals:
+    @staticmethod
+    def approving(entries, form, gloss=""):
+        decision = approval(form, gloss)
+        return [replace(e, decision=decision) if e.word == decision.analyses[0].word else e for e in entries]
+
+    @pytest.mark.parametrize("warm", [True, False], ids=["relearn", "fit"])
+    @pytest.mark.parametrize("ending", ["a-mos", "-amos", "-a-mos"])
+    def test_one_correction_moves_similar_words(self, ending, warm):
+        roots = [stem + "t" for stem in stems()]
+        entries = [Entry(root + "amos", "", ("X",)) for root in roots]
+        corrected = self.approving(entries, roots[0] + ending)
+        model = fit(entries).relearn(corrected) if warm else fit(corrected)
+        assert ["-".join(s.analysis.pieces) for s in model.segment(entries)] == [r + ending for r in roots]
+
+    def test_the_users_gloss_and_clitic_carry_over(self):
+        stem = stems()[0]
+        model = fit(self.approving(nouns(), f"{stem}-lar=de", "house-many=at"))
+        assert read(model, "nupolarde", "N;PL;LOC", "dog") == ("nupo-lar=de", "dog-many=at")
+
+    def test_a_gloss_does_not_carry_over_to_a_word_that_it_would_be_wrong_for(self):
+        model = fit(self.approving(nouns(), f"{stems()[0]}-de", "house-LOC.SG"))
+        assert read(model, "nupode", "N;SG;LOC")[1] == "?-LOC.SG"
+        assert read(model, "nupolarde", "N;PL;LOC")[1] == "?-PL-LOC"
+
+    def test_withdrawing_an_approval_withdraws_its_gloss(self):
+        model = fit(self.approving(nouns(), f"{stems()[0]}-lar", "house-many"))
+        assert read(model.relearn(nouns()), "nupolar", "N;PL;NOM")[1] == "?-PL"
+
+    def test_a_cancelled_relearning_is_made_up_for_by_the_next(self):
+        def stop(done, message):
+            if done:
+                raise Cancelled
+
+        model, corrected = fit(nouns()), self.approving(nouns(), f"{stems()[0]}-lar", "house-many")
+        with pytest.raises(Cancelled):
+            model.relearn(corrected, Monitor(stop))
+        assert accuracy(model, nouns()) == 1
+        assert read(model.relearn(corrected), "nupolar", "N;PL;NOM")[1] == "?-many"

@@ -1,0 +1,117 @@
+"""The aligner's kernels against slow, obvious versions."""
+
+from collections import Counter
+from itertools import combinations, combinations_with_replacement, pairwise, permutations
+from math import prod
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from segkit.knowledge import NO_KNOWLEDGE
+from segkit.models.aligner import counts, lattice, weights
+from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units
+from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.plan import Plan
+from segkit.models.aligner.priors import Priors
+from segkit.models.aligner.records import CANDIDATE, CANDIDATES, STEM, compiled
+from tests.models.languages import nouns, stems, word
+
+
+@compiled
+def morph_weight(models, table, text, units, words, desks, number, unit, side, start, end):
+    model, found, desk = models[0], words[number], desks[0]
+    counts.set_out(table, text, words, found, desk)
+    lattice.list_items(model, table, units, found, desk)
+    start, end = found.start + start, found.start + end
+    if unit == STEM:
+        return weights.stem_weight(model, table, text, found, desk, start, end)
+    return weights.affix_weight(model, table, text, units, found, unit, side, start, end)
+
+
+def chain_of(entries, priors):
+    corpus = Corpus(entries, NO_KNOWLEDGE)
+    chain = Chain(corpus, Units(), priors, [0], lambda effort: None)
+    chain.lay_out(Plan(NO_KNOWLEDGE.features), corpus.distinct_cells)
+    chain.recount()
+    return chain
+
+
+def enumerated(chain, number):
+    """The share of each set of cuts, over every order of the items and every division of the letters."""
+    morph_weight(*chain.arrays(), number, STEM, 0, 0, 1)
+    desk, length = chain.desks[0].copy(), int(chain.words["length"][number])
+    shares = Counter()
+    for order in permutations(range(desk["size"])):
+        for cuts in combinations_with_replacement(range(length + 1), len(order) - 1):
+            weight = prod(desk["before"][pair] for pair in combinations(order, 2))
+            for place, (start, end) in enumerate(pairwise([0, *cuts, length])):
+                item, side = order[place], int(place > order.index(0))
+                spelled = start < end and morph_weight(
+                    *chain.arrays(), number, desk["items"][item], side, start, end
+                )
+                weight *= spelled if start < end else desk["empty"][item]
+            shares[tuple(sorted({*cuts, length} - {0}))] += weight
+    return {ends: weight / shares.total() for ends, weight in shares.items()}
+
+
+@pytest.fixture(params=[("kelarde", ["PL", "LOC"]), ("abada", ["SG", "GEN", "NEW"]), ("ab", ["PL"])], ids=str)
+def held_out(request):
+    """A chain that has learned a little, and a word that it has not counted."""
+    form, tags = request.param
+    entries = [*nouns(stems(2)), word([form], ["N", *tags], stems(2)[0])[0]]
+    chain = chain_of(
+        entries,
+        Priors(
+            beam=0, conditioning=0.5, unit_side_strength=30, language_side_strength=30, order_strength=9
+        ).for_full_bundles(),
+    )
+    chain.sweep(np.arange(len(entries) - 1))
+    return chain, len(entries) - 1
+
+
+def test_the_lattice_agrees_with_enumeration(held_out):
+    chain, number = held_out
+    expected, found = enumerated(chain, number), np.zeros((1, CANDIDATES), CANDIDATE)
+    lattice.decode(*chain.arrays(), np.array([number]), found, np.zeros(1))
+    shares = {
+        tuple(c["path"]["ends"][: c["path"]["size"]].tolist()): c["share"] for c in found[0] if c["share"]
+    }
+    assert sum(shares.values()) > 0.5
+    assert shares == pytest.approx({ends: expected[ends] for ends in shares}, rel=1e-6)
+    assert max(shares, key=shares.get) == max(expected, key=expected.get)
+
+
+def test_paths_are_drawn_in_proportion_to_their_weight(held_out):
+    chain, number = held_out
+    expected, drawn, path = enumerated(chain, number), Counter(), chain.words["path"]
+    for _ in range(2000):
+        lattice.sweep(*chain.arrays(), np.array([number]), 1.0)
+        drawn[tuple(path["ends"][number, : path["size"][number]].tolist())] += 1
+    assert {ends: drawn[ends] / 2000 for ends in expected} == pytest.approx(expected, abs=0.04)
+
+
+def test_counts_stay_true_to_the_paths_through_sweeps_and_moves():
+    def tallies(chain):
+        return chain.units.tobytes(), chain.models["grams"].tolist(), chain.models["harmony"].tolist()
+
+    chain, everything = chain_of(list(nouns()), Priors().exploring()), np.arange(len(nouns()))
+    chain.sweep(everything)
+    before = chain.pieces(everything)
+    chain.move(everything, SHIFTS)
+    chain.move(everything, REDOS)
+    assert chain.pieces(everything) != before
+    kept = tallies(chain)
+    chain.recount()
+    assert tallies(chain) == kept
+
+
+@given(st.lists(st.integers(0, 11), max_size=80))
+def test_the_hash_table_agrees_with_a_set(toggled):
+    table, present = np.zeros((16, 2), np.int64), set()
+    for number in toggled:
+        key, change = counts.key(1, number, 0), -1 if number in present else 1
+        assert counts.bump(table, key, change) == change
+        present ^= {number}
+        assert sorted(table[table[:, 1] == 1, 0]) == sorted(counts.key(1, n, 0) for n in present)
