@@ -14,8 +14,8 @@ class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     """One appearance of the entry with the id `entry`, spelled as `typed`.
 
     In a table, `row` and `column` index `Source.rows`. In a text, they are the index into
-    `Source.sentences` and the word's place in that sentence. If the file analyses the entry in more
-    than one way, `analyses` are those that it gives here.
+    `Source.sentences` and the word's place in that sentence. In a lexicon, `row` is the line.
+    If the file analyses the entry in more than one way, `analyses` are those that it gives here.
     """
 
     entry: str

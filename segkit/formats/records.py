@@ -39,6 +39,10 @@ class Record(msgspec.Struct, frozen=True, array_like=True, gc=False):
     analyses: tuple[Analysis, ...]
     bare: bool  # Whether the features are unknown, which an empty cell cannot say.
 
+    @property
+    def word(self) -> str:
+        return self.analyses[0].word if self.analyses else ""
+
     @classmethod
     def of(cls, result: Result, analyses: Sequence[Analysis], form: str, gloss: str) -> "Record":
         return cls(result.status, form, gloss, tuple(analyses), result.entry.features is None)

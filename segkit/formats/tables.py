@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -269,6 +270,14 @@ class Words(_Table):
             entry = self._decided(entry, typed, row, self.slots[column], *place)
         self.collector.add(entry, spelled, at + 1, at, column)
 
+    @cached_property
+    def _records(self) -> dict[str, list[records.Record]]:
+        found: dict[str, list[records.Record]] = {}
+        for at in self.plan.columns(Role.RECORD):
+            for record in (each for _, row in self.rows for each in records.decode(row[at])):
+                found.setdefault(record.word, []).append(record)
+        return found
+
     def _decided(
         self, entry: Entry, typed: str, row: Row, slot: dict[Role, int], place: int, forms: int
     ) -> Entry:
@@ -280,6 +289,9 @@ class Words(_Table):
         form, gloss = own(Role.SEGMENTATION), own(Role.GLOSSES)
         saved = records.decode(row[slot[Role.RECORD]]) if Role.RECORD in slot else []
         record = saved[place] if len(saved) == forms else None
+        if record and record.word != entry.word and (moved := self._records.get(entry.word)):
+            # The rows were sorted without the hidden column, which must not make every guess a correction.
+            record = min(moved, key=lambda each: (each.segmentation != form, each.glosses != gloss))
         if form != typed and (form in self.forms.skip or form in DASHES):
             form = ""
         elif not form and " + " in own(Role.SOUNDS):

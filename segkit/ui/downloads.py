@@ -14,4 +14,4 @@ def _graph(shown: Shown) -> bytes:
     return graph.html(ordering(inventory, inventory.word_classes[0] if group is None else group)).encode()
 
 
-WRITERS = {**formats.WRITERS, "graph": formats.Writer("Graph of morpheme order", ".graph.html", _graph, True)}
+WRITERS = {**formats.WRITERS, "graph": formats.Writer("Graph of morpheme order", ".graph.html", _graph)}

@@ -86,6 +86,7 @@ def test_a_workbook_is_corrected_outside_and_comes_back(page, server, tmp_path):
 def test_every_format_has_a_preview(page, server, tmp_path):
     import_file(page, server, ("home.flextext", FLEXTEXT.encode()))
     go(page, "Export")
+    page.context.grant_permissions(["clipboard-read"])
     frame, code = page.frame_locator("iframe").locator("body"), page.get_by_test_id("stCode")
     steps = [
         ("FLEx", page.get_by_role("tab", name="Lexicon"), "Lexicon"),
@@ -99,4 +100,7 @@ def test_every_format_has_a_preview(page, server, tmp_path):
     for choice, shown, text in steps:
         page.get_by_text(choice, exact=True).click()
         expect(shown).to_contain_text(text)
+        if choice == "Examples for a paper":
+            frame.get_by_role("button", name="Copy for Word").click()
+            assert "Kitab-ı\tokudu" in page.evaluate("navigator.clipboard.readText()")
     assert download(page, tmp_path).read_text(encoding="utf-8") == "Kitabı Kitab ı\n"

@@ -177,6 +177,12 @@ def test_a_correction_in_a_grid_and_in_one_of_two_repeats():
     assert [each.pieces for each in edited(twice, B3="ev-ler")["evler"].approved] == [["ev", "ler"]]
 
 
+def test_sorting_without_the_hidden_column_approves_nothing():
+    swapped = {"A2": "sular", "B2": "sul-ar", "A3": "evler", "B3": "ev-ler"}
+    entries = edited(guessed(read("word\nevler\nsular\n")), **swapped)
+    assert (entries["sular"].status, entries["evler"].status) == (Status.SUGGESTED, Status.APPROVED)
+
+
 def test_a_respelled_word_does_not_inherit_an_approval_from_its_old_guess():
     assert edited(guessed(read("word\nevlar\n")), A2="evler")["evler"].decision is None
 

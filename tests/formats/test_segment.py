@@ -51,6 +51,15 @@ def test_with_train_the_words_are_new(run):
     assert (row["segmentation"], row["lemma"]) == ("zuzu-lar", "")
 
 
+def test_declared_letters_are_not_cut(run):
+    table = "lemma\tword\tfeatures\n" + "".join(
+        f"{s}\t{s}\tSG\n{s}\t{s}saani\tPL\n" for s in ("kat", "pot", "lit")
+    )
+    assert rows(run("a.tsv", a=table))[1]["segmentation"] == "kat-saani"
+    cut = rows(run("a.tsv", "--letters", "ts aa"))[1]["segmentation"]
+    assert "ts" in cut and "aa" in cut
+
+
 def test_reading_options(run):
     table = "a\tb\nsu\tev, hane\nsu\tMISSING\n"
     result = run(
