@@ -101,7 +101,7 @@ def compare(
     contest = Contest(entries, against, contenders, knowledge, seed)
     for standing in contest.play({}):
         if standing.conditions and standing.ran:
-            click.echo(f"{standing.title}: {standing.conditions.seconds:.1f} s a fit", err=True)
+            click.echo(f"{standing.title}: {reports.duration(standing.conditions)}", err=True)
     comparison = contest.summary()
     if samples:
         points = curves.curves(entries, against, comparison.contenders, knowledge, seed, samples)

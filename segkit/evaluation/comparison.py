@@ -91,11 +91,11 @@ class Answers(Struct, frozen=True):
 def fingerprint(entries: Iterable[Entry], gold: Gold, knowledge: Knowledge) -> str:
     """A digest of the data that a comparison depends on. Row order, notes and flags are no part of it."""
 
-    def facts(listed: Iterable[Entry]) -> list[bytes]:
-        answers = ((e, e.decision and e.approved and (e.approved, e.decision.how)) for e in listed)
-        return sorted(msgspec.msgpack.encode((without_answer(e), answer or None)) for e, answer in answers)
+    def facts(entry: Entry) -> bytes:
+        answer = (entry.approved, entry.decision.how) if entry.decision and entry.approved else None
+        return msgspec.msgpack.encode((without_answer(entry), answer))
 
-    data = msgspec.msgpack.encode((facts(entries), facts(gold.entries), knowledge))
+    data = msgspec.msgpack.encode((sorted(map(facts, entries)), sorted(map(facts, gold.entries)), knowledge))
     return blake2b(data, digest_size=6).hexdigest()
 
 
@@ -127,8 +127,13 @@ class Contest:
         self._runs: dict[str, Run] = {}
         self._right: dict[str, list[bool]] = {}
 
-    def play(self, memo: Memo, monitor: Monitor = SILENT, earlier: Sequence[Run] = ()) -> Iterator[Standing]:
-        """Run each contender in turn, but for those with an `earlier` run on the same data and seed."""
+    def play(
+        self, memo: Memo | None, monitor: Monitor = SILENT, earlier: Sequence[Run] = ()
+    ) -> Iterator[Standing]:
+        """Run each contender in turn, but for those with an `earlier` run on the same data and seed.
+
+        They share their slow work through `memo`. Without one each does all its own, and so is timed in full.
+        """
         rank = {model: at for at, model in enumerate(_RUNNING_ORDER)}
         titles = sorted(self.contenders, key=lambda title: rank.get(self.contenders[title].model, len(rank)))
         for at, title in enumerate(titles):
@@ -140,7 +145,12 @@ class Contest:
             contender = self.contenders[title]
             kept = next((each for each in earlier if each.contender == contender), None)
             self._runs[title] = kept or run(
-                contender, self._folds, self._seed, memo, Monitor(report), self._runs.values()
+                contender,
+                self._folds,
+                self._seed,
+                {} if memo is None else memo,
+                Monitor(report),
+                self._runs.values(),
             )
             self._standings[title] = self._standing(title, self._runs[title])
             yield self._standings[title]

@@ -9,6 +9,7 @@ import msgspec
 
 from segkit.evaluation.comparison import Comparison, Standing
 from segkit.evaluation.metrics import HEADLINE, METRICS
+from segkit.evaluation.runs import Conditions
 from segkit.evaluation.uncertainty import LEVEL, Estimate
 
 _LATEX = str.maketrans(
@@ -38,6 +39,10 @@ def seen(standing: Standing) -> str:
 def settings(standing: Standing) -> str:
     """All of a contender's settings, the defaults too, which another version may change."""
     return json.dumps(msgspec.to_builtins(standing.contender.create().settings), ensure_ascii=False)
+
+
+def duration(given: Conditions) -> str:
+    return f"{given.seconds:.1f} s{', reusing earlier work' * given.reused}"
 
 
 def interval(estimate: Estimate) -> str:

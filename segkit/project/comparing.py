@@ -11,6 +11,7 @@ from segkit.evaluation import curves, gold
 from segkit.evaluation.comparison import Answers, Comparison, Contest, fingerprint
 from segkit.evaluation.contenders import Contender, line_up, usual
 from segkit.evaluation.gold import NO_GOLD, Gold, Origin
+from segkit.evaluation.runs import Run
 from segkit.progress import Monitor
 from segkit.project.jobs import Job
 from segkit.project.state import LAZY, REFERENCES
@@ -115,7 +116,7 @@ def running(workspace: Workspace) -> bool:
     return KIND in workspace.jobs and workspace.jobs[KIND].running
 
 
-def start(workspace: Workspace) -> Job:
+def start(workspace: Workspace, from_scratch: bool = False) -> Job:
     """Compare in the background. If only some contenders are waiting, the others' results stand."""
 
     def work(job: Job) -> None:
@@ -123,20 +124,25 @@ def start(workspace: Workspace) -> Job:
         while (suggesting := workspace.suggester.job) and suggesting.running:
             job.report(0, "Comparing next")
             job.rest(0.1)
-        state, before = workspace.state, latest(workspace)
-        seed, listed = state.setup.seed, contenders(workspace).values()
-        contest = Contest(
-            state.entries, chosen_gold(workspace), listed, state.knowledge, seed, state.about.note
-        )
-        same = before and before.circumstances == contest.summary().circumstances
-        kept = answers(workspace) if before and same and waiting(workspace, before) else None
-        points = tuple(p for p in before.curves if p.title in contest.contenders) if before and same else ()
-        for _ in contest.play(workspace.memos, Monitor(job.report), list(kept.runs.values()) if kept else []):
-            workspace.write(
-                {_SUMMARY: replace(contest.summary(), curves=points), _ANSWERS: contest.answers()}
-            )
+        state, against, listed = workspace.state, chosen_gold(workspace), contenders(workspace).values()
+        contest = Contest(state.entries, against, listed, state.knowledge, state.setup.seed, state.about.note)
+        runs, points = _still_valid(workspace, contest)
+        memo, earlier = (None, []) if from_scratch else (workspace.memos, runs)
+        for _ in contest.play(memo, Monitor(job.report), earlier):
+            summary = replace(contest.summary(), curves=points)
+            workspace.write({_SUMMARY: summary, _ANSWERS: contest.answers()})
 
     return workspace.start(KIND, "Comparing the models", work)
+
+
+def _still_valid(workspace: Workspace, contest: Contest) -> tuple[list[Run], tuple[curves.Point, ...]]:
+    """What carries over from the last comparison. Its runs do not if the user asks for the same again."""
+    before = latest(workspace)
+    if not before or before.circumstances != contest.summary().circumstances:
+        return [], ()
+    kept = answers(workspace) if waiting(workspace, before) else None
+    points = tuple(point for point in before.curves if point.title in contest.contenders)
+    return list(kept.runs.values()) if kept else [], points
 
 
 def start_curves(workspace: Workspace, comparison: Comparison, samples: int = curves.SAMPLES) -> Job:

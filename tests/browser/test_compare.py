@@ -75,6 +75,9 @@ def test_from_bare_words_with_no_gold_to_scores(page, server):
     expect(page.locator(".sk-verdict")).to_contain_text("cannot tell which model is best")
     expect(page.get_by_text("MIASEG needs words with features")).to_be_visible()
     chart(page, "Agreement", "agreement")
+    expect(chart(page, "Run time", "time")).to_contain_text("reusing earlier work")
+    run(page, "Time every model from scratch")
+    expect(chart(page, "Run time", "time")).not_to_contain_text("reusing earlier work")
 
     button(page, "Review 50 random words").click()
     desk = Desk(page)

@@ -90,3 +90,11 @@ def test_a_stopped_comparison_keeps_what_it_had_and_gives_no_verdict(workspace, 
     comparison = finished(workspace)
     assert [each.title for each in comparison.finished] == ["Knower", "Half knower", "Never cut"]
     assert not comparison.verdict and comparing.waiting(workspace, comparison) == ["Parrot", "Quiet parrot"]
+
+
+def test_reused_work_is_marked_and_models_can_be_timed_without_it(workspace, monkeypatch):
+    monkeypatch.setattr(Knower, "_fit", lambda self, *_: self.memo.setdefault("slow", b"work"))
+    first = finished(workspace)
+    assert [each.title for each in first.finished if each.conditions.reused] == ["Half knower"]
+    again = finished(workspace, comparing.start(workspace, from_scratch=True))
+    assert not any(each.conditions.reused for each in again.finished)

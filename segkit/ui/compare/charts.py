@@ -54,7 +54,7 @@ def scores(comparison: Comparison, metrics: Sequence[str]) -> Chart:
     )
     # Room to the right of 100 for the figures, which so stand in a column.
     axis = alt.Axis(values=[0, 50, 100], title=None)
-    x = alt.X("Score:Q", scale=alt.Scale(domain=[0, 124], nice=False), axis=axis)
+    x = alt.X("Score:Q", scale=alt.Scale(domain=[0, 128], nice=False), axis=axis)
     layers = (
         base.mark_bar().encode(x=x, color=_colour(comparison)),
         base.mark_rule(strokeWidth=1.5).encode(x="Low:Q", x2="High:Q"),
@@ -129,7 +129,7 @@ def morphs_a_word(comparison: Comparison) -> Chart:
 def run_time(comparison: Comparison) -> Chart:
     rows: list[Row] = [
         {"Model": each.title, "Seconds": given.seconds, "Fits": given.fits}
-        | {"Time": f"{given.seconds:.1f} s{', reusing earlier work' * given.reused}"}
+        | {"Time": reports.duration(given)}
         for each in comparison.finished
         if (given := each.conditions)
     ]

@@ -160,3 +160,7 @@ def _agreement(workspace: Workspace, comparison: Comparison) -> None:
 def _run_time(workspace: Workspace, comparison: Comparison) -> None:
     _show("time", charts.run_time(comparison))
     st.caption("By the clock, so other work on the computer slows it. A model's very first run is slower.")
+    reused = any(standing.conditions and standing.conditions.reused for standing in comparison.standings)
+    if reused and st.button("Time every model from scratch", disabled=comparing.running(workspace)):
+        comparing.start(workspace, from_scratch=True)
+        st.rerun()
