@@ -171,9 +171,9 @@ class Inventory:
 
 
 def morphs_of(analysis: Analysis, allomorph: Allomorph) -> list[Morph]:
-    """The morphs of `analysis` that are this allomorph."""
-    found = allomorphs(analysis, allomorph.word_class)
-    return [morph for morph, each in zip(analysis.morphs, found, strict=True) if each == allomorph]
+    """The morphs of `analysis` that have this allomorph's gloss, kind and form."""
+    alike = [m for m in analysis.morphs if m.gloss == allomorph.gloss and m.kind is allomorph.kind]
+    return [morph for morph in alike if lower(analysis.form(morph)) == allomorph.form]
 
 
 def _frame(labels: Sequence[str]) -> str:

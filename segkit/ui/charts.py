@@ -1,26 +1,25 @@
 """Altair charts of the morphemes and of the sampler."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import altair as alt
 
 from segkit.evidence import Trace
-from segkit.inventory import Morpheme
 
 _COLOUR = "#2f8f89"
 
 
-def allomorphs(morpheme: Morpheme, most: int) -> alt.Chart:
-    rows = [{"Allomorph": each.written, "Words": words} for each, words in morpheme.allomorphs[:most]]
+def bars(counts: Iterable[tuple[str, int]], what: str) -> alt.Chart:
+    """How many words have each of a few allomorphs, or sounds."""
+    rows = [{what: name, "Words": words} for name, words in counts]
     chart: alt.Chart = (
-        alt.Chart(alt.Data(values=rows), height=130)
-        .mark_bar(color=_COLOUR, cornerRadiusEnd=2)
+        alt.Chart(alt.Data(values=rows), height=150, width=alt.Step(64))
+        .mark_bar(color=_COLOUR, cornerRadiusEnd=2, size=36)
         .encode(
-            x=alt.X("Allomorph:N", sort=None, title=None, axis=alt.Axis(labelAngle=0, labelFontSize=13)),
+            x=alt.X(f"{what}:N", sort=None, axis=alt.Axis(labelAngle=0, labelFontSize=13, titlePadding=4)),
             y=alt.Y("Words:Q", axis=alt.Axis(tickMinStep=1)),
-            tooltip=["Allomorph:N", "Words:Q"],
+            tooltip=[f"{what}:N", "Words:Q"],
         )
-        .properties(width=alt.Step(64))
     )
     return chart
 

@@ -46,7 +46,7 @@ def test_upload_inspect_correct_restart_and_export(page, own_server):
     go(page, "Export")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").first.click()
-    with open(download.value.path(), "rb") as file:
+    with download.value.path().open("rb") as file:
         rows = list(load_workbook(file).worksheets[0].values)
     assert {"kapide", "ka-pi-de", "approved"} <= set(next(row for row in rows if "kapide" in row))
 

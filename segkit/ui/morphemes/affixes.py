@@ -1,7 +1,6 @@
 """Each morpheme's allomorphs, with their counts, neighbouring sounds and example words."""
 
 from collections import Counter
-from itertools import islice
 
 import streamlit as st
 
@@ -14,7 +13,7 @@ from segkit.project.workspace import Workspace
 from segkit.ui import charts, findings, shell
 from segkit.ui.text import Html, chip, counted, md, notice, table, tag, words
 
-_SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _SAMPLE = 4, 10, 6, 2000
+_SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _EXAMPLES = 4, 10, 6, 10
 
 
 def draw(workspace: Workspace, state: State, group: str) -> None:
@@ -69,18 +68,21 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
             counts = dict(shapes)
             allomorph = st.selectbox("Shape", counts, format_func=lambda a: f"{a.written} ({counts[a]:,})")
             _actions(workspace, state, allomorph)
-    st.altair_chart(charts.allomorphs(morpheme, _SHAPES_SHOWN), width="content")
-    rows = []
+    place, rows = st.container(), []
+    each = max(2, _EXAMPLES // len(shapes))
     for allomorph, count in shapes[:_SHAPES_SHOWN]:
         members = list(state.inventory.words_with(allomorph))
-        sample = members[:: 1 + len(members) // _SAMPLE]
-        before, after = state.inventory.neighbours(allomorph, sample, state.knowledge.letters)
-        examples = words(
-            (state.results[key] for key in islice(members, 0, None, 1 + len(members) // 2)), known
-        )
+        before, after = state.inventory.neighbours(allomorph, members, state.knowledge.letters)
+        examples = words((state.results[key] for key in members[:: 1 + len(members) // each]), known)
         rows.append(
             [chip(allomorph.written, morpheme.label, known), count, _sounds(before), _sounds(after), examples]
         )
+    if len(shapes) > 1:
+        chart = charts.bars([(shape.written, count) for shape, count in shapes[:_SHAPES_SHOWN]], "Shape")
+    else:
+        inner, what = (after, "Comes before") if allomorph.side < 0 else (before, "Comes after")
+        chart = charts.bars(inner.most_common(_SHAPES_SHOWN), what)
+    place.altair_chart(chart, width="content")
     table(["Shape", "Words", "Comes after", "Comes before", "Examples"], rows)
     rarer = [allomorph.written for allomorph, _ in shapes[_SHAPES_SHOWN:]]
     rest = f" Rarer shapes: {', '.join(rarer[:40])}{'…' * (len(rarer) > 40)}" if rarer else ""
