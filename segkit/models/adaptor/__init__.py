@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _CHOICES = {"choices": list(GRAMMARS)}
 _SHORTEST_CUT = 3  # As published, shorter words are left whole.
-_CALIBRATION = (1.0, 0.0)
+_CALIBRATION = (0.75, -0.35)
 
 
 class AdaptorSettings(Settings, frozen=True, kw_only=True):
@@ -144,12 +144,13 @@ class Adaptor(Model):
         return tuple([at for at, share in enumerate(shares) if at and share >= threshold])
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
-        found, threshold = [], self.settings.threshold
+        found, threshold, recipe = [], self.settings.threshold, self._voter.recipe
+        doubt = 0.03 + 0.2 / (recipe.chains * recipe.samples)  # No vote is certain, least of all one sample.
         for batch in batches(entries, monitor):
             words = [self._spelling.code(entry.word) for entry in batch]
             cut, stem = self._voter.shares(words, monitor).T
-            # A cut that just reaches the threshold is as likely as not, and no vote is quite certain.
-            odds = (cut + 0.03) / (1.03 - cut) * (1.03 - threshold) / (threshold + 0.03)
+            # A cut that just reaches the threshold is as likely as not.
+            odds = (cut + doubt) / (1 - cut + doubt) * (1 - threshold + doubt) / (threshold + doubt)
             columns = (by_word(values, words) for values in (cut, odds / (1 + odds), stem))
             for entry, word, shares, chances, votes in zip(batch, words, *columns, strict=True):
                 best = self._cuts(shares)

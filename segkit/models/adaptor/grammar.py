@@ -24,7 +24,7 @@ CHAR, BEGIN, END = "Char", "^", "$"
 ROLES = ("prefix", "stem", "suffix", "morph")
 SEEDS = ("seed prefixes", "seed suffixes")
 MAX_GRAMMAR_LENGTH = 20_000
-_MAX_OPTIONAL = 5
+_MAX_PARTS, _MAX_OPTIONAL = 20, 5
 
 _NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
@@ -168,6 +168,8 @@ def _ways(body: str, line: Line, mentions: list[tuple[Symbol, bool, Line]]) -> l
         optional = sum(None in slot for slot in slots)
         if optional == len(slots):
             raise line.fault("it could stand for nothing at all. Put the ? where the category is used.")
-        if optional > _MAX_OPTIONAL:
-            raise line.fault(f"a rule can have at most {_MAX_OPTIONAL} optional parts.")
+        if len(slots) > _MAX_PARTS or optional > _MAX_OPTIONAL:
+            raise line.fault(
+                f"a rule can have at most {_MAX_PARTS} parts and {_MAX_OPTIONAL} optional parts."
+            )
     return [tuple(s for s in way if s) for slots in alternatives for way in product(*slots)]

@@ -396,7 +396,7 @@ def _has_room(c: Arrays, n: int) -> bool:
 def sweep(c: Arrays, corpus: Corpus, root: int, relabelled: Array, budget: int) -> int:
     """Carry on with the current sweep until it ends, `budget` is spent or the arrays have to grow.
 
-    The first sweep draws every parse from the prior and only then counts them.
+    Before the first sweep, every parse is drawn from the prior, and only then are they counted.
     """
     state, queue = c.state[0], c.queue
     while budget > 0:
@@ -425,8 +425,6 @@ def sweep(c: Arrays, corpus: Corpus, root: int, relabelled: Array, budget: int) 
             label, x = table.label, c.nodes[at(table.node)].left
             position, n = table.position, table.length
         if not _has_room(c, n):
-            # The pick is put back with the generator, so that when the arrays grow makes no difference.
-            state.random -= np.uint64(0x9E3779B97F4A7C15)
             return FULL
         state.left -= 1
         queue[pick] = queue[state.left]

@@ -62,7 +62,8 @@ def sweep_seconds(word: str) -> float:
 
 def sampled(words: Sequence[str], budget: float) -> list[str]:
     """The words to learn from: a fair draw of those not over-long, for `budget` seconds a sweep or all."""
-    usable = [word for word in words if len(word) <= _LONGEST_SAMPLED] or [min(words, key=len)]
+    usable = [word for word in words if len(word) <= _LONGEST_SAMPLED]
+    usable = usable or sorted({word[:_LONGEST_SAMPLED] for word in words})
     if not budget:
         return usable
     usable.sort(key=lambda word: crc32(word.encode("utf-32-le", "surrogatepass")))
@@ -196,11 +197,11 @@ class Voter:
 
 def _sample(chain: Chain, sweeps: int, samples: int, tick: Tick) -> Points:
     points, every = [], -(-sweeps // _TRACE_POINTS)
-    for sweep in range(sweeps + 1):  # The first only draws parses from the prior.
-        value = chain.sweep(partial(tick, sweep / (sweeps + 1)))
+    for sweep in range(1, sweeps + 1):
+        value = chain.sweep(partial(tick, (sweep - 1) / sweeps))
         if sweep > sweeps - samples:
             chain.vote()
-        if sweep and (sweeps - sweep) % every == 0:
+        if (sweeps - sweep) % every == 0:
             points.append((sweep, round(value, 1)))
     return tuple(points)
 

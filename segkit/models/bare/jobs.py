@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Tick = Callable[[float], None]  # Takes the share of a job that is done, and raises if the job is to stop.
 
 _BATCH = 2000
+_POLL_SECONDS = 0.1
 _LOADING_SECONDS = 1.5  # Compiled code that takes longer than this to load is being compiled.
 
 
@@ -44,7 +45,7 @@ def run_jobs(jobs: Sequence[Job], monitor: Monitor, message: str, watch: Tick = 
                 done = sum(job.done * job.cost for job in jobs) / total
                 monitor.report(done, message)
                 watch(done)
-                finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+                finished, pending = wait(pending, _POLL_SECONDS, FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
         finally:
@@ -65,7 +66,7 @@ def prepare(warm_up: Callable[[], None], monitor: Monitor) -> None:
 
     began = time.monotonic()
     Thread(target=work, name="segkit-compile", daemon=True).start()
-    while wait([outcome], 0.1).not_done:
+    while wait([outcome], _POLL_SECONDS).not_done:
         compiling = time.monotonic() - began > _LOADING_SECONDS
         monitor.report(0.0, "Preparing (first run only)" if compiling else "Starting")
     outcome.result()

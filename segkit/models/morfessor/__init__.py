@@ -13,7 +13,7 @@ from segkit.models.base import Model, Settings
 from segkit.models.morfessor.lexicon import Training
 from segkit.progress import Monitor
 
-_CALIBRATION = (1.0, 0.0)
+_CALIBRATION = (0.4, -1.4)
 
 
 class MorfessorSettings(Settings, frozen=True, kw_only=True):

@@ -21,7 +21,7 @@ _KINDS = (Kind.PREFIX, Kind.STEM, Kind.SUFFIX)  # In the CRF's order.
 _KNOWN, _REJECTED = 1.5, -25.0  # What a listed affix adds to the log odds of an analysis.
 _MOST_LESSONS = 10_000
 # Calibrations: of the vote alone, and of a CRF that has learned from the very words it counts morphs in.
-_UNTAUGHT, _TAUGHT = (1.0, 0.0), (1.0, 0.0)
+_UNTAUGHT, _TAUGHT = (0.9, 0.5), (0.85, -0.3)
 
 
 class Tagger(Model):
@@ -77,7 +77,7 @@ class Tagger(Model):
         self._lessons, self._labeller = lessons, Labeller(self._spelling, entries, self.knowledge)
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
-        taught = len(self._lessons) / (len(self._lessons) + 8)
+        taught = len(self._lessons) / (len(self._lessons) + 2)
         slope, shift = ((1 - taught) * a + taught * b for a, b in zip(_UNTAUGHT, _TAUGHT, strict=True))
         found = []
         for batch in batches(entries, monitor):
