@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from segkit import leipzig
-from segkit.formats.headings import is_label, is_tag
+from segkit.formats.table.headings import is_label, is_tag
 
 DASHES = frozenset(["-", "--", "–", "—", "_"])
 NO_VALUE = DASHES | {"", "NONE", "NA", "N/A", "n/a", "none"}

@@ -16,7 +16,7 @@ from segkit.analysis import Analysis
 from segkit.entries import Decision, Entry, How, Result, Status
 from segkit.formats import align
 from segkit.formats.collect import imported
-from segkit.formats.headings import RECORD, STANDARD
+from segkit.formats.table.headings import RECORD, STANDARD
 from segkit.formats.options import Reading, ReadOptions
 from segkit.sources import Role
 

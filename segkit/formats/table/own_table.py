@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from segkit.analysis import Analysis
 from segkit.entries import How, Result, Status
-from segkit.formats import records
-from segkit.formats.headings import RECORD
-from segkit.formats.proposal import column_names
-from segkit.formats.records import VARIANTS, Record
-from segkit.formats.tables import slots
+from segkit.formats.table import records
+from segkit.formats.table.headings import RECORD
+from segkit.formats.table.proposal import column_names
+from segkit.formats.table.records import VARIANTS, Record
+from segkit.formats.table.tables import slots
 from segkit.formats.work import Shown
 from segkit.sources import Layout, Occurrence, Role, Source
 
