@@ -11,7 +11,8 @@ from segkit import models
 from segkit.cli.reading import read_and_report, reading_options
 from segkit.entries import Entry, Result
 from segkit.errors import SegkitError
-from segkit.formats import ReadOptions, Work, WriteOptions, format_of, spreadsheet
+from segkit.formats import ReadOptions, Work, WriteOptions, format_of
+from segkit.formats.table import spreadsheet
 from segkit.formats.work import Shown
 from segkit.graphemes import nfc
 from segkit.knowledge import Knowledge

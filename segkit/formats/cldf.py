@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from segkit.entries import Result, Status
 from segkit.formats.examples import of_sentence
 from segkit.formats.files import zipped
-from segkit.formats.spreadsheet import Rows, csv_bytes, flat
+from segkit.formats.table.spreadsheet import Rows, csv_bytes, flat
 from segkit.formats.work import Shown, sentences
 from segkit.graphemes import graphemes
 

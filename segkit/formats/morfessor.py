@@ -7,9 +7,9 @@ from segkit.entries import Status
 from segkit.formats.collect import Collector
 from segkit.formats.files import decode
 from segkit.formats.options import Reading, Shape
-from segkit.formats.proposal import Plan
-from segkit.formats.sheets import Sheet
-from segkit.formats.tables import Words
+from segkit.formats.table.proposal import Plan
+from segkit.formats.table.sheets import Sheet
+from segkit.formats.table.tables import Words
 from segkit.formats.work import Shown
 from segkit.sources import Dataset, Role
 

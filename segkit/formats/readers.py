@@ -7,21 +7,10 @@ from typing import NamedTuple
 
 from segkit import limits
 from segkit.errors import SegkitError
-from segkit.formats import (
-    elan,
-    flextext,
-    headings,
-    lift,
-    morfessor,
-    morphagram,
-    sheets,
-    tables,
-    text,
-    toolbox,
-    unimorph,
-)
+from segkit.formats import elan, flextext, lift, morfessor, morphagram, text, toolbox, unimorph
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import PROPOSED, Reading, ReadOptions
+from segkit.formats.table import headings, sheets, tables
 from segkit.sources import Dataset
 
 

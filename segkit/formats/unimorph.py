@@ -6,11 +6,11 @@ from segkit import leipzig
 from segkit.analysis import Analysis, Kind
 from segkit.entries import Entry, Status
 from segkit.features import atoms
-from segkit.formats import sheets
 from segkit.formats.collect import Collector
 from segkit.formats.options import Reading, Shape
-from segkit.formats.proposal import Plan
-from segkit.formats.tables import Words
+from segkit.formats.table import sheets
+from segkit.formats.table.proposal import Plan
+from segkit.formats.table.tables import Words
 from segkit.formats.work import Shown
 from segkit.sources import Dataset, Role
 

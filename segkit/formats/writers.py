@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from segkit.errors import SegkitError
-from segkit.formats import cldf, examples, flextext, lift, morfessor, reports, spreadsheet, unimorph
+from segkit.formats import cldf, examples, flextext, lift, morfessor, reports, unimorph
 from segkit.formats.options import listed
+from segkit.formats.table import spreadsheet
 from segkit.formats.work import DEFAULTS, Shown, Work, WriteOptions
 
 

@@ -11,10 +11,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from segkit.entries import Status
 from segkit.errors import SegkitError
-from segkit.formats import Work, WriteOptions, cldf, flextext, spreadsheet
-from segkit.formats.headings import RECORD
+from segkit.formats import Work, WriteOptions, cldf, flextext
 from segkit.formats.lexicon import Lexicon
-from segkit.formats.proposal import column_names
+from segkit.formats.table import spreadsheet
+from segkit.formats.table.headings import RECORD
+from segkit.formats.table.proposal import column_names
 from segkit.formats.work import Shown, excerpt
 from segkit.graphemes import nfc
 from segkit.project.workspace import Workspace

@@ -10,8 +10,8 @@ from segkit import leipzig
 from segkit.entries import Entry
 from segkit.features import split_bundle, word_class
 from segkit.formats.collect import affix
-from segkit.formats.table.headings import is_tag
 from segkit.formats.options import Reading, listed
+from segkit.formats.table.headings import is_tag
 from segkit.formats.table.survey import DASHES, NO_VALUE, has_boundary, share
 from segkit.graphemes import nfc
 

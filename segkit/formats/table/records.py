@@ -16,8 +16,8 @@ from segkit.analysis import Analysis
 from segkit.entries import Decision, Entry, How, Result, Status
 from segkit.formats import align
 from segkit.formats.collect import imported
-from segkit.formats.table.headings import RECORD, STANDARD
 from segkit.formats.options import Reading, ReadOptions
+from segkit.formats.table.headings import RECORD, STANDARD
 from segkit.sources import Role
 
 ALTERNATIVES = " / "  # Between the analyses of one word.

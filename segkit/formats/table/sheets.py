@@ -14,9 +14,9 @@ from typing import Any
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from segkit.errors import SegkitError
-from segkit.formats.table import headings
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import Reading
+from segkit.formats.table import headings
 
 Row = tuple[str, ...]
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"

@@ -8,11 +8,11 @@ from typing import Any
 
 from segkit.entries import Result, Status
 from segkit.errors import SegkitError
+from segkit.formats.reports import morpheme_rows
 from segkit.formats.table import records
 from segkit.formats.table.headings import RECORD
 from segkit.formats.table.own_table import OwnTable
 from segkit.formats.table.records import Record
-from segkit.formats.reports import morpheme_rows
 from segkit.formats.table.sheets import MAX_ROWS
 from segkit.formats.work import Shown, Work
 from segkit.sources import Source

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from segkit import leipzig
 from segkit.entries import Entry
 from segkit.formats import text
-from segkit.formats.table import cells, records, sheets
 from segkit.formats.collect import Collector, affix
-from segkit.formats.table.grids import Headings
 from segkit.formats.options import Reading, Shape
+from segkit.formats.table import cells, records, sheets
+from segkit.formats.table.grids import Headings
 from segkit.formats.table.proposal import WORDS, Plan, letter, plan
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.survey import DASHES
