@@ -10,7 +10,13 @@ workspace = shell.require(
     "Here you take your work to a spreadsheet, to FLEx or into a paper.", suggestions=True
 )
 state = workspace.state
-work = Work(list(state.results.values()), workspace.sources(), state.knowledge, state.about.name)
+work = Work(
+    list(state.results.values()),
+    workspace.sources(),
+    state.knowledge,
+    state.about.name,
+    state.suggestions.evidence,
+)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Export", width="content")

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from segkit.evidence import Verdict
 from segkit.ordering import ordering
 from segkit.ui import findings, order_views, shell
 from segkit.ui.text import notice
@@ -10,8 +9,7 @@ from segkit.ui.text import notice
 workspace = shell.require("Here you see the order in which affixes stand around the stem.", suggestions=True)
 state = workspace.state
 group = findings.heading(state, "Order")
-noise = findings.judged(state, group, Verdict.INCONSISTENT, Verdict.UNMARKED)
-order = ordering(state.inventory, group, without=noise)
+order = ordering(state.inventory, group, without=state.suggestions.evidence.noise(group))
 if not order.arrows:
     notice("These words have no affixes yet, so there is no order to show. Cut some in Review.")
     st.stop()

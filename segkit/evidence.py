@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from segkit.analysis import Kind
+from segkit.features import gloss
 
 
 class Verdict(StrEnum):
@@ -59,3 +60,12 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     markings: tuple[Marking, ...] = ()
     precedences: tuple[Precedence, ...] = ()
     traces: tuple[Trace, ...] = ()
+
+    def judged(self, group: str, *verdicts: Verdict) -> list[str]:
+        """The glosses of a word class's features that have one of these verdicts, commonest first."""
+        found = [f for f in self.tags if f.word_class == group and f.verdict in verdicts]
+        return [gloss(finding.tags) for finding in sorted(found, key=lambda finding: -finding.words)]
+
+    def noise(self, group: str) -> list[str]:
+        """The glosses whose few or scattered morphs say nothing about order."""
+        return self.judged(group, Verdict.INCONSISTENT, Verdict.UNMARKED)

@@ -100,7 +100,13 @@ def segment(
     model.fit(training.entries, knowledge, monitor.part(0, 0.9))
     suggestions = model.segment(_as_new_words(dataset, training), monitor.part(0.9, 1))
     _show_progress(1, "")
-    work = Work(list(map(Result, dataset.entries, suggestions)), [dataset.source], knowledge, file.stem)
+    work = Work(
+        list(map(Result, dataset.entries, suggestions)),
+        [dataset.source],
+        knowledge,
+        file.stem,
+        model.evidence(),
+    )
     if not (output and writer):
         click.echo(spreadsheet.listing(Shown(work, WriteOptions(guesses=guesses is not False))), nl=False)
         return

@@ -11,12 +11,7 @@ from segkit.evaluation.comparison import Comparison, Standing
 from segkit.evaluation.metrics import HEADLINE, METRICS
 from segkit.evaluation.runs import Conditions
 from segkit.evaluation.uncertainty import LEVEL, Estimate
-
-_LATEX = str.maketrans(
-    {char: "\\" + char for char in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
-)
+from segkit.tex import tex
 
 
 def provenance(comparison: Comparison) -> str:
@@ -97,8 +92,8 @@ def latex(comparison: Comparison) -> str:
         values = {name: standing.scores[name].value for name in HEADLINE}
         top = [_percent(v) if v < best[name] else rf"\textbf{{{_percent(v)}}}" for name, v in values.items()]
         below = [rf"\scriptsize {interval(standing.scores[name]).replace('–', '--')}" for name in HEADLINE]
-        saw = rf"\scriptsize\quad {_escaped(seen(standing))}"
-        return [line([_escaped(standing.title), *top]), line([saw, *below])]
+        saw = rf"\scriptsize\quad {tex(seen(standing))}"
+        return [line([tex(standing.title), *top]), line([saw, *below])]
 
     caption = [
         f"Segmentation scores in percent, with {LEVEL:.0%} intervals, and under each model what it saw.",
@@ -118,7 +113,7 @@ def latex(comparison: Comparison) -> str:
         *(row for standing in finished for row in scores(standing)),
         r"    \bottomrule",
         r"  \end{tabular}",
-        rf"  \caption{{{_escaped(' '.join(caption))}}}",
+        rf"  \caption{{{tex(' '.join(caption))}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
@@ -166,7 +161,3 @@ def _aligned(rows: Sequence[Sequence[str]]) -> str:
 
 def _percent(share: float) -> str:
     return f"{100 * share:.1f}"
-
-
-def _escaped(words: str) -> str:
-    return words.translate(_LATEX)

@@ -14,14 +14,8 @@ from segkit.entries import Result, Status
 from segkit.formats.reports import page
 from segkit.formats.work import Shown, sentences
 from segkit.sources import Occurrence, Sentence
+from segkit.tex import tex
 
-_TEX = {
-    **{char: "\\" + char for char in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", leipzig.ZERO: r"\ensuremath{\emptyset}"},
-    # TeX would curl these, and an apostrophe is often a letter.
-    **{"'": r"\textquotesingle{}", "`": r"\textasciigrave{}", '"': r"\textquotedbl{}"},
-}
 _LABEL = regex.compile(r"(?<![\p{L}\p{M}\d])(?!I\b)(\d*[A-Z][A-Z\d]*)(?![\p{L}\p{M}])")
 _DOCUMENT = r"""% Compile with XeLaTeX or LuaLaTeX, in a font that has the language's letters.
 \documentclass{article}
@@ -96,26 +90,21 @@ def _small_caps(gloss: str, literal: Callable[[str], str], markup: str) -> str:
     return "".join(markup % part.lower() if at % 2 else literal(part) for at, part in enumerate(parts))
 
 
-def _tex(text: str) -> str:
-    written = "".join([_TEX.get(char, char) for char in " ".join(text.split())])
-    return re.sub(r"([-/,])(?=\1)", r"\1{}", written)  # -- is a dash, and // ends a line in expex.
-
-
 def _tex_lines(example: Example) -> tuple[str, str, str]:
     def braced(item: str) -> str:
         item = "\\relax{}" * item.startswith(tuple("@+[]")) + item  # These are commands of expex.
         return item if regex.fullmatch(r"[\p{L}\\][^\s]*", item) else f"{{{item}}}"
 
-    forms = " ".join(braced(_tex(form)) for form, _ in example.columns)
+    forms = " ".join(braced(tex(form)) for form, _ in example.columns)
     glosses = " ".join(
         braced(_small_caps(gloss, _spaced_tex, r"\textsc{%s}")) for _, gloss in example.columns
     )
-    free = [f"‘{_tex(example.translation)}’"] * bool(example.translation) + [f"({_GUESS})"] * example.guessed
+    free = [f"‘{tex(example.translation)}’"] * bool(example.translation) + [f"({_GUESS})"] * example.guessed
     return forms, glosses, " ".join(free)
 
 
 def _spaced_tex(text: str) -> str:
-    return " ".join(map(_tex, text.split(" ")))
+    return " ".join(map(tex, text.split(" ")))
 
 
 def _latex(shown: Shown, package: str, example: str, translation: str) -> bytes:

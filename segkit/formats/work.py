@@ -10,6 +10,7 @@ from segkit import leipzig
 from segkit.analysis import Analysis
 from segkit.entries import Entry, Result, Status
 from segkit.errors import SegkitError
+from segkit.evidence import Evidence
 from segkit.knowledge import NO_KNOWLEDGE, Knowledge
 from segkit.sources import Occurrence, Sentence, Source
 
@@ -21,6 +22,7 @@ class Work(Struct, frozen=True):
     sources: Sequence[Source] = ()
     knowledge: Knowledge = NO_KNOWLEDGE
     name: str = "words"
+    evidence: Evidence = Evidence()
 
     @property
     def writing_system(self) -> str:

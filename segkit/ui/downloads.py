@@ -10,8 +10,8 @@ def _graph(shown: Shown) -> bytes:
     from segkit.ui import graph
 
     inventory = Inventory.of(shown.results)
-    group = shown.options.word_class
-    return graph.html(ordering(inventory, inventory.word_classes[0] if group is None else group)).encode()
+    group = inventory.word_classes[0] if shown.options.word_class is None else shown.options.word_class
+    return graph.html(ordering(inventory, group, without=shown.work.evidence.noise(group))).encode()
 
 
 WRITERS = {**formats.WRITERS, "graph": formats.Writer("Graph of morpheme order", ".graph.html", _graph)}

@@ -1,6 +1,5 @@
 """The Export page's choices, preview and download."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -21,7 +20,7 @@ from segkit.graphemes import nfc
 from segkit.project.workspace import Workspace
 from segkit.sources import Sentence
 from segkit.ui.downloads import WRITERS
-from segkit.ui.text import md, notice, tag
+from segkit.ui.text import file_name, md, notice, tag
 
 
 @dataclass(frozen=True)
@@ -130,11 +129,10 @@ def obstacle(purpose: str, work: Work, options: WriteOptions) -> str:
 
 def download(work: Work, name: str, options: WriteOptions, disabled: bool) -> None:
     writer = WRITERS[name]
-    stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', " ", work.name).strip() or "words"
     st.download_button(
         "Download",
         lambda: writer.write(work, options),
-        f"{stem} - segkit{writer.suffix}",  # Never the name of the user's own file.
+        f"{file_name(work.name)} - segkit{writer.suffix}",  # Never the name of the user's own file.
         type="primary",
         icon=":material/download:",
         on_click="ignore",

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from segkit.evidence import Verdict
-from segkit.features import gloss
 from segkit.project.state import State
 from segkit.ui.text import notice, tag
 
@@ -27,7 +26,7 @@ def heading(state: State, title: str) -> str:
                 key="word class",
                 persist_state="session",
             )
-    if unfit := judged(state, group, Verdict.INCONSISTENT):
+    if unfit := state.suggestions.evidence.judged(group, Verdict.INCONSISTENT):
         more = f" and {len(unfit) - _NAMED} more" if len(unfit) > _NAMED else ""
         notice(
             f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. "
@@ -36,12 +35,6 @@ def heading(state: State, title: str) -> str:
             "warning",
         )
     return group
-
-
-def judged(state: State, group: str, *verdicts: Verdict) -> list[str]:
-    """The glosses of the features with one of these verdicts, commonest first."""
-    found = [f for f in state.suggestions.evidence.tags if f.word_class == group and f.verdict in verdicts]
-    return [gloss(finding.tags) for finding in sorted(found, key=lambda finding: -finding.words)]
 
 
 def labels(state: State, group: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Reopening, renaming, downloading, uploading, deleting and restoring projects."""
 
-import re
 from datetime import datetime
 
 import streamlit as st
@@ -11,12 +10,7 @@ from segkit.project import library
 from segkit.project.workspace import Workspace
 from segkit.ui import importer, intake, shell
 from segkit.ui.privacy import is_personal
-from segkit.ui.text import counted, md, notice, tag
-
-
-def file_name(name: str) -> str:
-    """A project's name as the stem of a file name, on any system."""
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name).strip(" .")[:80] or "segkit"
+from segkit.ui.text import counted, file_name, md, notice, tag
 
 
 def draw(workspace: Workspace | None) -> None:

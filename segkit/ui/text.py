@@ -40,6 +40,11 @@ def notice(message: str, kind: Literal["info", "success", "warning", "error"] = 
     st.html(tag("div", message, cls=f"sk-notice sk-{kind}", role="alert" if kind == "error" else "status"))
 
 
+def file_name(name: str) -> str:
+    """A project's name as the stem of a file name, on any system."""
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name).strip(" .")[:80] or "segkit"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -17,7 +17,7 @@ _SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _EXAMPLES = 4, 10, 6, 10
 
 
 def draw(workspace: Workspace, state: State, group: str) -> None:
-    unfit = findings.judged(state, group, Verdict.INCONSISTENT)
+    unfit = state.suggestions.evidence.judged(group, Verdict.INCONSISTENT)
     morphemes = {m.label: m for m in state.inventory.morphemes(group) if m.label not in unfit}
     if not morphemes:
         notice("No affixes were found in these words. Cut a few in Review, and segkit will learn from them.")
