@@ -17,9 +17,8 @@ from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import ITEMS, LIKELY_STEM, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
 
-_DOUBT = (
-    0.04  # One approved word makes a cut in the same surroundings 1/_DOUBT times likelier, or less likely.
-)
+# One approved word makes a cut in the same surroundings 1 / _DOUBT times likelier, or less likely.
+_DOUBT = 0.04
 
 
 class Stretch(NamedTuple):
@@ -112,33 +111,24 @@ class Approvals:
                 for pin, piece in zip(pins, pieces, strict=True)
             ]
             path, ends = record["path"], [piece.end for piece in pieces]
-            kept = path["ends"][: path["size"]].tolist() == ends
-            record["seated"] &= kept and {*path["units"][: len(ends)].tolist()} <= {
-                STEM,
-                *record["units"][: len(units)].tolist(),
-            }
+            allowed = {STEM, *record["units"][: len(units)].tolist()}
+            same_cuts = path["ends"][: path["size"]].tolist() == ends
+            record["seated"] &= same_cuts and allowed.issuperset(path["units"][: len(ends)].tolist())
             path["size"], path["ends"][: len(ends)] = len(ends), ends
 
     @staticmethod
     def _pins(pieces: list[Stretch], units: list[Unit], entry: Entry) -> list[Unit | None]:
         """The unit that each piece's gloss names, if any."""
         pins: list[Unit | None] = []
-        for piece in pieces:
-            named = [u for u in units if u.side == NONE and piece.named.intersection(u.tags)]
+        for at, (_, morph, tags) in enumerate(pieces):
+            named = [unit for unit in units if unit.side == NONE and not tags.isdisjoint(unit.tags)]
             pin = next((unit for unit in named if unit not in pins), None)
-            if piece.morph.kind is Kind.STEM and piece.morph.gloss in (
-                entry.lemma or None,
-                entry.meaning or None,
-            ):
+            if morph.kind is Kind.STEM and morph.gloss and morph.gloss in (entry.lemma, entry.meaning):
                 pin = None if STEM_UNIT in pins else STEM_UNIT
-            elif named and piece.morph.kind is Kind.CIRCUMFIX:
-                side = (
-                    SUFFIX if any(earlier.morph is piece.morph for earlier in pieces[: len(pins)]) else PREFIX
-                )
-                half = next(
-                    (u for u in units if u.tags == named[0].tags and u.side != NONE),
-                    named[0]._replace(side=SUFFIX),
-                )
+            elif named and morph.kind is Kind.CIRCUMFIX:
+                side = SUFFIX if any(earlier.morph is morph for earlier in pieces[:at]) else PREFIX
+                halves = [unit for unit in units if unit.tags == named[0].tags and unit.side != NONE]
+                half = halves[0] if halves else named[0]._replace(side=SUFFIX)
                 pin = half if half.side == side else named[0]
             pins.append(pin)
         return pins
@@ -149,11 +139,8 @@ class Approvals:
         self._wordings = defaultdict(Counter)
         for word, pieces in aligned.items():
             for (unit, string), (_, morph, named) in zip(pieces, self.pieces[word], strict=True):
-                if (
-                    unit != STEM_UNIT
-                    and morph.kind is not Kind.STEM
-                    and (morph.gloss or morph.kind is Kind.CLITIC)
-                ):
+                affix = unit != STEM_UNIT and morph.kind is not Kind.STEM
+                if affix and (morph.gloss or morph.kind is Kind.CLITIC):
                     self._wordings[unit, string][morph.gloss, morph.kind, named & known] += 1
 
     def wording(self, unit: Unit, string: str, tags: Tags) -> tuple[str, Kind] | None:

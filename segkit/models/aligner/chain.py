@@ -38,7 +38,7 @@ SHIFTS = np.array(
 REDOS = np.array(
     [(kind, 0) for kind in range(moves.REDO_MORPH, moves.REDO_LEMMA + 1)] + [(moves.REDO_UNIT, moves.FLIP)]
 )
-_BATCH = 5000  # Roughly the work, in lattice items squared, between two reports of progress.
+_BATCH = 20_000  # The effort between two reports of progress.
 
 
 class Units(dict[Unit, int]):
@@ -93,8 +93,9 @@ class Chain:
         self.models["sounds"] = self.corpus.sounds
         self.models["frequency"], self.models["random"] = self.corpus.frequency, self.random.integers(2**62)
         self.units = self._blank_units()
+        # The table never grows, so it is made large enough for the worst case.
         sizes, knowledge = self.words["size"].astype(np.int64), self.corpus.knowledge
-        most_keys = 6 * len(sizes) + 7 * sizes.sum() + len(self.units) * 2
+        most_keys = 6 * len(sizes) + 8 * sizes.sum() + len(self.units) * 2
         most_keys += min((sizes**2).sum(), len(self.units) ** 2)
         most_keys += (len(knowledge.affixes) + len(knowledge.rejected)) * 4
         self.table = np.zeros((2 ** int(1.1 * most_keys + 16).bit_length(), 2), np.int64)
@@ -141,9 +142,8 @@ class Chain:
             anywhere = not affix.gloss or ruling == counts.KNOWN
             if string and side != NONE and (anywhere or affix.gloss in named):
                 spelled = int(self.corpus.text_of([string])["hash"][-2])
-                counts.bump(
-                    self.table, counts.key(ruling, 2 * named.get(affix.gloss, NONE) + side, spelled), 1
-                )
+                owner = named.get(affix.gloss, NONE)
+                counts.bump(self.table, counts.key(ruling, 2 * owner + side, spelled), 1)
                 self.models["rulings"] = True
 
     def effort(self, chosen: Array) -> Array:
@@ -153,7 +153,7 @@ class Chain:
     def batches(self, chosen: Array, rate: float = 1.0) -> Iterator[Array]:
         """Parts of `chosen` that are each a short piece of work, reported when done."""
         spent = np.cumsum(self.effort(chosen) * rate)
-        for part in np.split(chosen, np.flatnonzero(np.diff(spent // (4 * _BATCH))) + 1):
+        for part in np.split(chosen, np.flatnonzero(np.diff(spent // _BATCH)) + 1):
             yield part
             self.tick(self.effort(part).sum() * rate)
 
@@ -165,19 +165,17 @@ class Chain:
             lattice.sweep(*self.arrays(), batch, sharpness)
 
     def move(self, chosen: Array, kinds: Array) -> None:
-        pieces, sizes = (
-            x.astype(np.int64) for x in (self.words["path"]["size"][chosen], self.words["size"][chosen])
-        )
-        rows = np.zeros(((pieces * (len(kinds) + 2 * sizes)).sum(), 5), np.int64)
+        """Try changing each group of the chosen words that have something in common, in random order."""
+        each = len(kinds) + 2 * self.words["size"][chosen].astype(np.int64)
+        rows = np.zeros(((self.words["path"]["size"][chosen] * each).sum(), 5), np.int64)
         rows = rows[: moves.list_moves(self.text, self.words, self.random.permutation(chosen), kinds, rows)]
-        rows = _distinct_groups(
-            rows[np.argsort(rows[:, 0] * (2 * self.random.integers(2**40) + 1), kind="stable")]
-        )
+        shuffled_groups = rows[:, 0] * (2 * self.random.integers(2**40) + 1)
+        rows = _distinct_groups(rows[np.argsort(shuffled_groups, kind="stable")])
         saved, scores = np.zeros(len(chosen), PATH), np.zeros(len(chosen))
         firsts = np.flatnonzero(np.diff(rows[:, 0])) + 1
         rate = 1.0 if kinds is REDOS else 0.1
         spent = np.cumsum(self.effort(rows[:, 1]) * rate)[firsts - 1]
-        for part in np.split(rows, firsts[np.flatnonzero(np.diff(spent // (4 * _BATCH)))]):
+        for part in np.split(rows, firsts[np.flatnonzero(np.diff(spent // _BATCH))]):
             moves.try_moves(*self.arrays(), part, saved, scores)
             self.tick(self.effort(part[:, 1]).sum() * rate)
 
@@ -234,10 +232,9 @@ def _distinct_groups(rows: Array) -> Array:
         return rows
     firsts = np.flatnonzero(np.diff(rows[:, 0], prepend=0))
     sizes = np.diff(firsts, append=len(rows))
-    family = (rows[:, 2] >= moves.SWAP_MORPH).astype(np.int64) + (rows[:, 2] >= moves.REDO_MORPH)
-    deeds = (
-        rows[:, 1] * 2**20 + rows[:, 3] * (family < 2) * 2**14 + rows[:, 4] * 2 + family
-    ) * counts.HASH_BASE
+    _, word, kind, piece, step = rows.T
+    family = np.digitize(kind, [moves.SWAP_MORPH, moves.REDO_MORPH])
+    deeds = (word * 2**24 + piece * (family < 2) * 2**16 + step * 4 + family) * counts.HASH_BASE
     wanted = np.zeros(len(firsts), bool)
     wanted[np.unique(np.add.reduceat(deeds ^ deeds >> 29, firsts), return_index=True)[1]] = True
     return rows[np.repeat(wanted & (sizes > 1), sizes)]

@@ -28,6 +28,7 @@ from segkit.models.aligner.records import (
 # What a key counts.
 ANY_AFFIX, GLOSS, GLOSS_TOTAL, ALLOMORPH, SOUND, HARMONY, NEIGHBOUR, ORDER = map(int64, range(1, 9))
 ANY_STEM, LEMMA_STEM, LEMMA_TOKENS, LEMMA_TYPES, VARIANT, KNOWN, REJECTED = map(int64, range(9, 16))
+THEME, THEME_TOKENS = map(int64, range(16, 18))
 WHOLE = 60  # An edit's weight is shared among the words that have its stem, in this many parts.
 APPROVED_WEIGHT = 3  # An approved word counts as this many.
 _SPACE = ord(" ") + 1
@@ -197,6 +198,10 @@ def tally(model: Record, table: Array, text: Array, units: Array, word: Record, 
         else:
             _tally_affix(model, table, text, units[unit], unit, side, start, end, weight)
             units[unit].outer += weight * (path.units[piece - 1 if side else piece + 1] != STEM)
+            if units[unit].optional:
+                themes = key(THEME_TOKENS, word.lemma, unit)
+                bump(table, themes, weight)
+                bump(table, key(THEME, themes, spelled(text, start, end)), weight)
             for earlier in range(first, piece):
                 other = int64(path.units[earlier])
                 if other:

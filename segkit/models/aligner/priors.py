@@ -18,7 +18,6 @@ class Priors(NamedTuple):
     # How much an allomorph depends on the sounds beside it, from 0 to 1.
     conditioning: float = 0.0
     chaining: float = 1.0  # The same where those sounds belong to another affix.
-    stem_ending: float = 0.0  # How much a unit says about the letter beside it, in a word with no lemma.
     # Stems.
     stem_discount: float = 0.15
     stem_strength: float = 0.15
@@ -56,6 +55,6 @@ class Priors(NamedTuple):
     def answering(self) -> "Priors":
         """For suggestions. With the counts settled, sharper cues can no longer feed on their own mistakes."""
         return self._replace(
-            affix_discount=0.3, shared=0.03, length_ratio=0.45, one_letter=0.25, conditioning=0.5,
-            stem_ending=0.3, gram_strength=15,
+            affix_discount=0.3, shared=0.03, length_ratio=0.45, one_letter=0.4, conditioning=0.35,
+            gram_strength=15,
         )  # fmt: skip

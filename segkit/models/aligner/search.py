@@ -22,7 +22,7 @@ from segkit.progress import Monitor
 PRIORS = Priors()
 # A schedule's steps. s: a sweep over the words. m: a round of shifted cuts and swapped labels. r: a round of
 # groups analysed afresh. e: the rules on stem edges. Those in brackets use the priors for exploring.
-FRESH, WARM, LIGHT = "[ssssmsrs]smsrsese", "smsrse", "smsese"
+FRESH, WARM, LIGHT, CORRECTING = "[ssssmsrs]smsrsese", "smsrse", "smsese", "smsrs"
 _RATES = {"s": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
 # Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
 _SAMPLE = 40_000  # for the words that the search is run on
@@ -86,7 +86,7 @@ class Search:
         self.sample = self._sample(scouts[0])
         effort = scouts[0].effort(self.sample).sum()
         if self.loose:
-            scouts += map(self._chain, range(1, self._affordable(effort, _MOST_SCOUTS)))
+            scouts += map(self._chain, range(1, self._affordable(1.5 * effort, _MOST_SCOUTS)))
         self._begin(
             monitor,
             effort * (len(scouts) * _cost(FRESH) + 2 * _cost(WARM)),
@@ -124,18 +124,15 @@ class Search:
         if not len(changed):
             return True
         words = self.corpus.words
-        moved = (
-            np.searchsorted(words["start"], np.flatnonzero(before != self.corpus.text["bias"]), "right") - 1
-        )
-        touched = np.flatnonzero(np.isin(words["lemma"], words["lemma"][np.concatenate([changed, moved])]))
-        chains, self.chains = (
-            self.chains,
-            [chain.extended(self.numbers, chain.text, words[:0]) for chain in self.chains],
-        )
+        biased = np.flatnonzero(before != self.corpus.text["bias"])
+        similar = np.searchsorted(words["start"], biased, "right") - 1
+        touched = np.flatnonzero(np.isin(words["lemma"], words["lemma"][np.concatenate([changed, similar])]))
+        chains = self.chains
+        self.chains = [chain.extended(self.numbers, chain.text, words[:0]) for chain in chains]
         try:
             self._begin(
                 monitor,
-                len(chains) * chains[0].effort(touched).sum() * _cost(WARM),
+                len(chains) * chains[0].effort(touched).sum() * _cost(CORRECTING),
                 "Learning from your corrections",
             )
             for chain in self.chains:
@@ -147,7 +144,7 @@ class Search:
                 for chain in self.chains:
                     self._lay_out(chain)
             for chain in self.chains:
-                self._follow(chain, "smsrs", touched)
+                self._follow(chain, CORRECTING, touched)
         except BaseException:  # Cancelled: the next call must find these changes still to be made.
             self.chains, self.corpus.entries = chains, old
             self._read_approvals()
@@ -196,6 +193,7 @@ class Search:
         """As many paradigms as the budget allows, ten words at a time, and some words of every tag."""
         corpus, random = self.corpus, np.random.default_rng(self.seed)
         effort, budget = chain.effort(np.arange(len(corpus.words))), _SAMPLE * self.effort
+        budget = max(budget, min(effort.sum() / 10, 4 * budget))
         if effort.sum() <= budget:
             return np.arange(len(effort))
         lemmas, shuffled = corpus.words["lemma"], random.permutation(len(effort))

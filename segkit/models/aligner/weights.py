@@ -19,6 +19,8 @@ from segkit.models.aligner.counts import (
     ORDER,
     REJECTED,
     SOUND,
+    THEME,
+    THEME_TOKENS,
     WHOLE,
     count,
     edit,
@@ -53,6 +55,11 @@ _SHAPES = np.outer(0.7 * 0.3 ** np.arange(EDIT), 0.7 * 0.3 ** np.arange(EDIT)).r
 
 
 @inner
+def _smoothed(seen: float, total: float, prior: float, strength: float) -> float:
+    return (seen + strength * prior) / (total + strength)
+
+
+@inner
 def _cached(seen: float, tokens: float, types: float, discount: float, strength: float, base: float) -> float:
     """(max(seen − d, 0) + (α + d · types) · base) / (tokens + α)"""
     return (max(seen - discount, 0.0) + (strength + discount * types) * base) / (tokens + strength)
@@ -79,11 +86,11 @@ def _edited(
 ) -> float:
     if desk.edits[at - word.start, side] < 0:
         found, letter, shape, start, end = edit(text, desk, side, at)
-        base = (model.shapes[side, shape] / WHOLE + 3 * _SHAPES[shape]) / (model.edit_total / WHOLE + 3)
+        base = _smoothed(model.shapes[side, shape] / WHOLE, model.edit_total / WHOLE, _SHAPES[shape], 3.0)
         for added in range(start, end):
             base *= text[added].flow
         seen, total = count(table, found) / WHOLE, model.edits[side, letter] / WHOLE
-        desk.edits[at - word.start, side] = (seen + 5.0 * base) / (total + 5.0)
+        desk.edits[at - word.start, side] = _smoothed(seen, total, base, 5.0)
     return desk.edits[at - word.start, side]
 
 
@@ -112,9 +119,10 @@ def stem_weight(
                 variant *= _edited(model, table, text, word, desk, side, end if side else start)
             found += variant
     seen = float(count(table, key(LEMMA_STEM, word.lemma, string))) if lemmas else 0.0
-    found /= SCALES[length] if seen else 1.0
-    found = _cached(seen, desk.lemma[0], desk.lemma[1], model.stem_discount, model.stem_strength, found)
-    return found * (SCALES[length] if seen else 1.0) * text[start].bias
+    scale = SCALES[length] if seen else 1.0  # A long new stem is too unlikely to be unscaled.
+    tokens, types = desk.lemma[0], desk.lemma[1]
+    found = scale * _cached(seen, tokens, types, model.stem_discount, model.stem_strength, found / scale)
+    return found * text[start].bias
 
 
 @inner
@@ -140,65 +148,33 @@ def _letters(model: Record, text: Array, unit: Record, side: int, start: int, en
 
 
 @inner
-def _smoothed(seen: float, total: float, prior: float, strength: float) -> float:
-    return (seen + strength * prior) / (total + strength)
-
-
-@inner
-def _lift(seen: float, total: float, expected: float, prior: float, strength: float) -> float:
-    """How many times likelier than `expected` a context is, given that it was `seen` of `total` times."""
-    return (seen / expected + strength * prior) / (total + strength)
-
-
-@inner
 def _conditioning(
-    model: Record,
-    table: Array,
-    text: Array,
-    unit: Record,
-    allomorph: int,
-    seen: float,
-    side: int,
-    start: int,
-    end: int,
-    power: float,
+    model: Record, table: Array, text: Array, unit: Record, allomorph: int, side: int, start: int, end: int
 ) -> float:
     """P(context | allomorph) / P(context | unit), for vowel or consonant, nearest vowel, and which consonant.
 
     A rare allomorph takes after the language's others that begin with the same sound, or the same vowel.
     """
     place, sound, vowel = junction(text, side, start, end)
-    neighbour = text[place]
-    beside, trigger, letter = (
-        int64(neighbour.sound),
-        int64(neighbour.vowels[side]),
-        int64(neighbour.letter),
-    )
-    tokens, everything = float(unit.tokens[0] + unit.tokens[1]), model.junctions[side, 3, 3]
+    beside, trigger, letter = text[place].sound, text[place].vowels[side], text[place].letter
+    seen, tokens = count(table, allomorph), unit.tokens[PREFIX] + unit.tokens[SUFFIX]
+    junctions, harmony = model.junctions[side], model.harmony[side]
 
-    usual = (model.junctions[side, 3, beside] + 1) / (everything + 2)
-    prior = _lift(model.junctions[side, sound, beside], model.junctions[side, sound, 3], usual, 1.0, 10.0)
-    alike = float(count(table, key(SOUND, beside, allomorph))) if seen else 0.0
-    expected = (unit.sounds[beside] + 2.0 * usual) / (tokens + 2.0)
-    found = _lift(alike, seen, expected, prior, 2.0)
+    usual = _smoothed(junctions[3, beside], junctions[3, 3], 0.5, 2.0)
+    prior = _smoothed(junctions[sound, beside], junctions[sound, 3], usual, 10.0)
+    alike = count(table, key(SOUND, beside, allomorph)) if seen else 0
+    found = _smoothed(alike, seen, prior, 2.0) / _smoothed(unit.sounds[beside], tokens, usual, 2.0)
 
-    usual = (model.harmony[side, LETTERS, trigger] + 1) / (everything + 8)
-    prior = _lift(model.harmony[side, vowel, trigger], model.harmony[side, vowel, LETTERS], usual, 1.0, 20.0)
-    agreeing = float(count(table, key(HARMONY, trigger, allomorph))) if seen else 0.0
-    expected = (unit.vowels[trigger] + 4.0 * usual) / (tokens + 4.0)
-    found *= _lift(agreeing, seen, expected, prior, 4.0)
+    usual = _smoothed(harmony[LETTERS, trigger], junctions[3, 3], 0.125, 8.0)
+    prior = _smoothed(harmony[vowel, trigger], harmony[vowel, LETTERS], usual, 20.0)
+    agreeing = count(table, key(HARMONY, trigger, allomorph)) if seen else 0
+    found *= _smoothed(agreeing, seen, prior, 4.0) / _smoothed(unit.vowels[trigger], tokens, usual, 4.0)
 
     if alike and beside == CONSONANT:
-        usual = (model.neighbours[side, letter] + 1) / (model.junctions[side, 3, beside] + 20)
-        expected = (unit.neighbours[letter] + 10.0 * usual) / (unit.sounds[beside] + 10.0)
-        found *= _lift(
-            float(count(table, key(NEIGHBOUR, letter, allomorph))),
-            alike,
-            expected,
-            1.0,
-            10.0,
-        )
-    return found**power
+        usual = _smoothed(model.neighbours[side, letter], junctions[3, beside], 0.05, 20.0)
+        found *= _smoothed(count(table, key(NEIGHBOUR, letter, allomorph)), alike, usual, 10.0)
+        found /= _smoothed(unit.neighbours[letter], unit.sounds[beside], usual, 10.0)
+    return found
 
 
 @inner
@@ -235,18 +211,17 @@ def affix_weight(
                 found, ruling = max(found, 0.2), 4 * ruling
             if count(table, key(REJECTED, 2 * gloss + side, string)) and not word.approved:
                 return 0.0
-    tokens = float(unit.tokens[0] + unit.tokens[1])
+    tokens = float(unit.tokens[PREFIX] + unit.tokens[SUFFIX])
     found *= model.novelty
     found = _cached(seen, tokens, float(unit.types), model.affix_discount, model.affix_strength, found)
+    if unit.optional:  # A lemma keeps to its theme vowel.
+        themes = key(THEME_TOKENS, word.lemma, number)
+        found = _smoothed(count(table, key(THEME, themes, string)), count(table, themes), found, 0.3)
     power = max(model.conditioning, model.chaining * (unit.outer / (tokens + 5)) ** 2)
     if power > 0.05:
-        found *= _conditioning(model, table, text, unit, allomorph, seen, side, start, end, power)
+        found *= _conditioning(model, table, text, unit, allomorph, side, start, end) ** power
     if text[end - 2 + side].spaces > text[start - 1 + side].spaces:
         found *= 1e-3  # An affix may begin another word (gelir mi), but does not run over into one.
-    if model.stem_ending and not word.named:
-        letter = text[start - 1 if side else end].letter
-        usual = (model.neighbours[side, letter] + 1) / (model.junctions[side, 3, 3] + 30)
-        found *= _lift(float(unit.neighbours[letter]), tokens, usual, 1.0, 10.0) ** model.stem_ending
     return found * ruling * SCALES[end - start] * text[start].bias
 
 
@@ -255,8 +230,9 @@ def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
     tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
     empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
-    # A theme vowel could as well be part of every affix. Once most words have it, it is kept apart.
-    cost = 1 - 0.6 * (1 - empty) ** 2 if unit.optional else 1e-4 if unit.required else model.empty_cost
+    if unit.optional:  # A theme vowel could as well be in the stem. Once most words have it, it stays apart.
+        return empty, (1 - empty) * (1 + (1 - empty) ** 2)
+    cost = 1e-4 if unit.required else model.empty_cost
     return empty * cost * (1 + unit.reluctance * (1 - unit.outer / (tokens + 1))), 1 - empty
 
 
@@ -265,15 +241,10 @@ def prefixed(model: Record, unit: Record) -> float:
     """The probability that the unit stands before the stem."""
     if unit.side != NONE:
         return 1.0 - unit.side
-    usual = _smoothed(
-        model.affix_types[PREFIX],
-        model.affix_types[PREFIX] + model.affix_types[SUFFIX],
-        0.5,
-        model.language_side_strength,
-    )
-    return (unit.tokens[PREFIX] + model.unit_side_strength * usual) / (
-        unit.tokens[0] + unit.tokens[1] + model.unit_side_strength
-    )
+    types = model.affix_types[PREFIX] + model.affix_types[SUFFIX]
+    usual = _smoothed(model.affix_types[PREFIX], types, 0.5, model.language_side_strength)
+    tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
+    return _smoothed(unit.tokens[PREFIX], tokens, usual, model.unit_side_strength)
 
 
 @inner
@@ -284,7 +255,7 @@ def precedes(model: Record, table: Array, units: Array, first: int, second: int)
         (one.ahead[0] + 1.0) * (other.ahead[1] + 1.0) / ((one.ahead[1] + 1.0) * (other.ahead[0] + 1.0))
     )
     along, against = count(table, key(ORDER, first, second)), count(table, key(ORDER, second, first))
-    return (along + model.order_strength * odds / (1 + odds)) / (along + against + model.order_strength)
+    return _smoothed(along, along + against, odds / (1 + odds), model.order_strength)
 
 
 @inner
