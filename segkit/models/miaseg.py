@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate, product
 from typing import Annotated
 
@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from segkit.analysis import Analysis, Kind
 from segkit.entries import Entry, Suggestion
-from segkit.evidence import Evidence, Marking, Precedence, TagFinding
+from segkit.evidence import Evidence, Marking, Precedence
 from segkit.features import gloss
-from segkit.models.aligner.plan import Cell, Plan, cell_of
+from segkit.models.aligner.plan import Cell, Findings, Plan, cell_of
 from segkit.models.base import Model, Settings
 from segkit.progress import Monitor
 
@@ -78,7 +78,7 @@ class Miaseg(Model):
     def _fit(self, entries: Sequence[Entry], monitor: Monitor) -> None:
         featured = [entry for entry in entries if entry.features is not None]
         self._plan = Plan(self.knowledge.features)
-        self._findings: tuple[TagFinding, ...] = ()
+        self._findings = Findings((), {})
         if self.settings.prepare:
             monitor.report(0, "Preparing the features (the first time, this takes a little while)")
             from segkit.models.aligner.search import Search  # Loads numba.
@@ -86,7 +86,7 @@ class Miaseg(Model):
             # As published, MIASEG is shown no answers.
             search = Search([replace(e, decision=None) for e in featured], self.knowledge, self.seed, 1.0)
             search.prepare(monitor.part(0, 0.9))
-            self._plan, self._findings = search.plan, search.findings.tags
+            self._plan, self._findings = search.plan, search.findings
         self._glosses: dict[Cell, list[str]] = {}
         self._features: dict[tuple[str, str], _Feature] = {}
         self._pairs: dict[tuple[str, str, Letters, Kind], list[tuple[str, str]]] = defaultdict(list)
@@ -155,12 +155,13 @@ class Miaseg(Model):
         self._rank = {node: rank for rank, node in enumerate(nx.lexicographical_topological_sort(graph))}
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
-        found = []
+        found, fit = [], cache(partial(self._findings.fit, self._plan))
         for done, entry in enumerate(entries):
             if done % _REPORT_EVERY == 0:
                 monitor.report(done / len(entries), "Cutting words")
             best, confidence, forks = self._peel(entry)
             others = dict.fromkeys(self._peel(entry, fork)[0] for fork in forks[:4])
+            confidence *= fit(cell_of(entry, self.knowledge.features))
             found.append(Suggestion(best, confidence, tuple(other for other in others if other != best)))
         return found
 
@@ -211,7 +212,7 @@ class Miaseg(Model):
             for (name, label, form, kind), pairs in self._pairs.items()
         ]
         markings.sort(key=lambda marking: (marking.word_class, marking.gloss, -marking.votes, marking.form))
-        return Evidence(self.summary, self._findings, tuple(markings), tuple(self._precedences))
+        return Evidence(self.summary, self._findings.tags, tuple(markings), tuple(self._precedences))
 
 
 def _difference(short: Letters, long: Letters) -> tuple[Letters, Kind] | None:

@@ -1,14 +1,12 @@
 """How each tag shows in the words, and whether affixes account for it at all."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from math import prod
 
 from segkit.evidence import TagFinding, Verdict
 from segkit.graphemes import graphemes
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces
-from segkit.models.aligner.plan import Cell, Plan
+from segkit.models.aligner.plan import Cell, Findings, Plan
 
 _EXAMPLES = 3
 _ALLOMORPHS = 5  # How many forms of one affix count as recurring.
@@ -16,21 +14,10 @@ _CONSISTENT = 0.65
 _ENOUGH = 12  # With fewer words, a tag is not called inconsistent.
 
 
-@dataclass(frozen=True)
-class Findings:
-    tags: tuple[TagFinding, ...]
-    regularity: dict[Cell, float]  # For each group of tags, the share of its words that affixes account for.
-
-    def fit(self, plan: Plan, cell: Cell) -> float:
-        """From 1, if all of the cell's tags behave as affixing would have them, towards 0."""
-        shares = [self.regularity.get(group, 1.0) for group in _listed(plan, cell)]
-        return prod(min(1.0, share / 0.8) ** 3 for share in shares)
-
-
 def examine(plan: Plan, corpus: Corpus, analyses: Analyses) -> Findings:
     """The analyses may be a sample of the corpus, whose counts are then scaled up to the whole."""
     steady, intact = _stem_behaviour(corpus, analyses)
-    listed = {cell: _listed(plan, cell) for cell in corpus.distinct_cells}
+    listed = {cell: plan.listed(cell) for cell in corpus.distinct_cells}
     totals: Counter[Cell] = Counter()
     for cell, count in Counter(corpus.cells).items():
         totals.update(dict.fromkeys(listed[cell], count))
@@ -75,13 +62,6 @@ def _recurring(corpus: Corpus, forms: Counter[str]) -> set[str]:
 
     common = {shape(form) for form, count in forms.most_common(_ALLOMORPHS) if count > 1}
     return {form for form in forms if shape(form) in common}
-
-
-def _listed(plan: Plan, cell: Cell) -> list[Cell]:
-    """The cell's groups, and each of its unmarked tags."""
-    groups = plan.groups(cell)
-    groups += [(tag,) for tag in cell[1] if not any(tag in group for group in groups)]
-    return [(cell[0], group) for group in groups]
 
 
 def _stem_behaviour(corpus: Corpus, analyses: Analyses) -> tuple[set[int], set[int]]:

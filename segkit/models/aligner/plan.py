@@ -1,10 +1,12 @@
-"""Which tags of a word class have no morph, and which share one."""
+"""Which tags of a word class have no morph, and which share one. It loads no kernel."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import prod
 from typing import NamedTuple
 
 from segkit.entries import Entry
+from segkit.evidence import TagFinding
 from segkit.features import atoms, word_class
 from segkit.knowledge import FeatureChoices
 
@@ -64,3 +66,20 @@ class Plan:
         groups = self.groups(cell)
         extra = (u for u in self.optional if u.word_class == cell[0] and (not u.tags or u.tags in groups))
         return [Unit(cell[0], tags) for tags in groups] + sorted(extra)
+
+    def listed(self, cell: Cell) -> list[Cell]:
+        """The cell's groups, and each of its unmarked tags."""
+        groups = self.groups(cell)
+        groups += [(tag,) for tag in cell[1] if not any(tag in group for group in groups)]
+        return [(cell[0], group) for group in groups]
+
+
+@dataclass(frozen=True)
+class Findings:
+    tags: tuple[TagFinding, ...]
+    regularity: dict[Cell, float]  # For each group of tags, the share of its words that affixes account for.
+
+    def fit(self, plan: Plan, cell: Cell) -> float:
+        """From 1, if all of the cell's tags behave as affixing would have them, towards 0."""
+        shares = [self.regularity.get(group, 1.0) for group in plan.listed(cell)]
+        return prod(min(1.0, share / 0.8) ** 3 for share in shares)
