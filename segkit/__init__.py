@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from segkit.api import (
         Affix,
         Analysis,
+        Contender,
         Entry,
         Knowledge,
         ReadOptions,
@@ -21,12 +22,14 @@ if TYPE_CHECKING:
         score,
         segment,
         to_frame,
+        without_answer,
         write,
     )
 
 __all__ = [
     "Affix",
     "Analysis",
+    "Contender",
     "Entry",
     "Knowledge",
     "ReadOptions",
@@ -38,6 +41,7 @@ __all__ = [
     "score",
     "segment",
     "to_frame",
+    "without_answer",
     "write",
 ]
 

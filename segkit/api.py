@@ -9,8 +9,10 @@ from segkit.analysis import Analysis as Analysis
 from segkit.entries import Entry as Entry
 from segkit.entries import Result as Result
 from segkit.errors import SegkitError as SegkitError
+from segkit.evaluation import Contender as Contender
 from segkit.evaluation import compare as compare
 from segkit.evaluation import score as score
+from segkit.evaluation import without_answer as without_answer
 from segkit.formats import ReadOptions as ReadOptions
 from segkit.formats import read as read
 from segkit.knowledge import Affix as Affix
