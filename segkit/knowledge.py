@@ -20,9 +20,9 @@ class Affix(Struct, frozen=True, omit_defaults=True):
     @property
     def written(self) -> str:
         """As a linguist cites it: `-ler`, `ni-`, `=ma`, `<um>`, `ke-…-an`."""
-        form = self.form.replace(" ", "␣") or "∅"
         if self.kind is Kind.STEM:
-            return form
+            return self.form or "∅"
+        form = self.form.replace(" ", "␣") or "∅"
         if self.kind is Kind.INFIX:
             return f"<{form}>"
         if self.kind is Kind.CIRCUMFIX:

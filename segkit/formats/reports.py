@@ -19,7 +19,7 @@ _PAGE = """<!doctype html>
 body {{ font: 12pt "Charis SIL", "Noto Serif", Cambria, serif; margin: 1.2em; color: #111; background: #fff }}
 table {{ border-collapse: collapse }}
 td, th {{ padding: 1pt 12pt 1pt 0; text-align: start; vertical-align: top }}
-td[width] {{ padding: 0 }}
+td[width] {{ padding: 0 6pt 0 0 }}
 th {{ border-bottom: 1px solid }}
 button {{ float: right; font: 10pt sans-serif; padding: 4pt 10pt }}
 @media print {{ button {{ display: none }} }}

@@ -15,7 +15,10 @@ def draw(workspace: Workspace) -> None:
     state = workspace.state
     with st.container(key="bar", horizontal=True, vertical_alignment="center", wrap=False):
         facts = f"{counted(len(state.results), 'word')} · {state.tally[Status.APPROVED]:,} approved"
-        st.html(tag("div", tag("b", state.about.name), tag("span", facts, cls="sk-quiet"), cls="sk-project"))
+        st.html(
+            tag("div", tag("b", state.about.name), tag("span", facts, cls="sk-quiet"), cls="sk-project"),
+            width="content",
+        )
         pace = 0.3 if workspace.busy and not state.suggestions.by_entry else 0.5 if workspace.busy else 2
         st.fragment(_watch, run_every=pace)(workspace, _outlook(workspace))
         history = st.popover("History", icon=":material/history:", type="tertiary", on_change="rerun")

@@ -78,15 +78,15 @@ def html(order: Ordering, everything: bool = False, dark: bool = False) -> str:
         graph.add_node(ids[label], label=name(label), title=title, x=x, y=y, shape="box", **look)
     most = max((arrow.support for arrow in arrows), default=1)
     for arrow in arrows:
-        look = _look(arrow, sqrt(arrow.support / most))
+        line = _look(arrow, sqrt(arrow.support / most))
         reach = abs(order.slots[arrow.second] - order.slots[arrow.first])
         rise = places[arrow.second][1] - places[arrow.first][1]
         if reach != 1 and abs(rise) < _ROW * (reach or len(places)):  # It would run through other morphemes.
-            look["smooth"] = {
+            line["smooth"] = {
                 "type": "curvedCW" if places[arrow.first][1] <= 0 else "curvedCCW",
                 "roundness": 0.35 / max(2, reach),
             }
-        graph.add_edge(ids[arrow.first], ids[arrow.second], **look)
+        graph.add_edge(ids[arrow.first], ids[arrow.second], **line)
     network = Network(directed=True, bgcolor=paper)
     network.from_nx(graph)
     network.options = {

@@ -125,7 +125,9 @@ def _question(choice: Choice, key: str) -> None:
             cls=f"sk-status sk-{'flagged' if choice.open else 'approved'}",
         )
         st.html(tag("span", sign, " ", choice.question), width="content")
-        if len(values) <= 3:
+        if (
+            len(values) <= 3 or choice.option == "variants"
+        ):  # Keeping cells whole is a fallback, and no proposal.
             st.radio(
                 _label(choice),
                 range(len(values)),

@@ -91,9 +91,11 @@ def _filters(workspace: Workspace, state: State) -> tuple[queue.Selection, Statu
         return {"key": f"review {name}", "persist_state": "session"}
 
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-    order = st.selectbox("Order", _ORDERS, format_func=_ORDERS.get, width=190, **hidden, **kept("order"))
+    order = st.selectbox(
+        "Order", _ORDERS, format_func=_ORDERS.__getitem__, width=190, **hidden, **kept("order")
+    )
     status = st.selectbox(
-        "Status", _STATUSES, format_func=_STATUSES.get, width=140, **hidden, **kept("status")
+        "Status", _STATUSES, format_func=_STATUSES.__getitem__, width=140, **hidden, **kept("status")
     )
     text = st.text_input(
         "Search", type="search", placeholder="Search words and meanings", live=True, **hidden, **kept("text")

@@ -45,7 +45,7 @@ def _overview(morphemes: list[Morpheme], group: str) -> None:
         rows,
         column_order=["Shapes", "Words"] if not any(row["Gloss"] for row in rows) else None,
         hide_index=True,
-        height=min(490, 38 + 35 * len(rows)),
+        height=490 if len(rows) > 13 else "content",
         key=f"affixes {group}",
         on_select=choose,
         selection_mode="single-cell",

@@ -50,7 +50,7 @@ def inventory(workspace: Workspace, state: State, group: str) -> None:
     left, right = st.columns([1, 3], gap="medium")
     stems = state.inventory.stems(group)
     columns = {"Stem": [form for form, _ in stems], "Words": [count for _, count in stems]}
-    left.dataframe(columns, hide_index=True, height=min(490, 38 + 35 * len(stems)))
+    left.dataframe(columns, hide_index=True, height=490 if len(stems) > 13 else "content")
     with right:
         st.subheader("Stems grouped by the affixes they take")
         signatures = state.inventory.signatures(group)[:_GROUPS_SHOWN]
