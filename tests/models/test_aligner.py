@@ -4,10 +4,12 @@ import random
 from statistics import fmean
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from segkit.analysis import Kind
-from segkit.entries import Entry
+from segkit.analysis import Analysis, Kind
+from segkit.entries import Decision, Entry, Status
 from segkit.errors import Cancelled, SegkitError
 from segkit.knowledge import Affix, FeatureChoices, Knowledge
 from segkit.models import create
@@ -189,6 +191,10 @@ def test_a_word_whose_features_are_unknown(regular):
     assert read(regular, "nupo", None)[0] == "nupo"
 
 
+def test_a_word_without_a_class_is_read_as_one_of_the_class_that_has_its_tags(regular):
+    assert read(regular, "nupode", "SG;LOC") == ("nupo-de", "?-LOC")
+
+
 def test_case_is_ignored_and_kept(regular):
     assert read(regular, "NUPOLARDE", "N;PL;LOC")[0] == "NUPO-LAR-DE"
 
@@ -323,3 +329,28 @@ class TestApprovals:
             model.relearn(corrected, Monitor(stop))
         assert accuracy(model, nouns()) == 1
         assert read(model.relearn(corrected), "nupolar", "N;PL;NOM")[1] == "?-many"
+
+
+@st.composite
+def odd_entries(draw):
+    form = draw(st.text("abiÍ -", min_size=1, max_size=18))
+    tags = draw(
+        st.none() | st.lists(st.sampled_from(["N", "V", "PL", "SG", "1", "X"]), max_size=4).map(tuple)
+    )
+    entry = Entry(form, draw(st.sampled_from(["", "ab", "house"])), tags)
+    if draw(st.booleans()):
+        return entry
+    cuts = draw(st.sets(st.integers(1, len(form)), max_size=5)) - {len(form)}
+    glosses = [draw(st.sampled_from(["", "PL", "1SG", "house", "mine"])) for _ in range(len(cuts) + 1)]
+    approved = Analysis.from_cuts(form, cuts, draw(st.integers(0, len(cuts))), glosses)
+    return replace(entry, decision=Decision(Status.APPROVED, (approved,)))
+
+
+@settings(max_examples=40)
+@given(st.lists(odd_entries(), max_size=12))
+def test_any_entries_and_approvals_give_one_stem_and_a_confidence(entries):
+    entries = [Entry("abi", "ab", ("N", "PL")), *entries]
+    model = fit([replace(entry, decision=None) for entry in entries])
+    for found in (*model.relearn(entries).segment(entries), *fit(entries).segment(entries)):
+        assert [morph.kind for morph in found.analysis.morphs].count(Kind.STEM) == 1
+        assert 0 <= found.confidence <= 1

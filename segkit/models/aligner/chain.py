@@ -146,6 +146,13 @@ class Chain:
                 counts.bump(self.table, counts.key(ruling, 2 * owner + side, spelled), 1)
                 self.models["rulings"] = True
 
+    def load_kernels(self) -> None:
+        """Call each on no words, so that the first compilation is over before progress is counted."""
+        none, rows = np.zeros(0, np.int64), np.zeros((0, 5), np.int64)
+        lattice.sweep(*self.arrays(), none, 1.0)
+        moves.list_moves(self.text, self.words, none, SHIFTS, rows)
+        moves.try_moves(*self.arrays(), rows, np.zeros(0, PATH), np.zeros(0))
+
     def effort(self, chosen: Array) -> Array:
         """What each word's lattice costs, roughly."""
         return np.minimum(self.words["size"][chosen] + 1.0, 12) ** 2 * (self.words["length"][chosen] + 8) / 16

@@ -12,11 +12,12 @@ from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
 
 Pattern = tuple[tuple[Tags, str], ...]  # Each group of a bundle with its morph, empty ones included.
+Rows = list[tuple[dict[Tags, str], int]]  # Patterns, with the number of words that have each.
 _MOST = 0.8
 _RARELY = 0.15
 
 
-def lists_unmarked(corpus: Corpus) -> bool:
+def has_full_bundles(corpus: Corpus) -> bool:
     """Whether bundles name every category (`N;NOM;SG`), rather than only what has an affix (`PL`).
 
     They do if they carry a part of speech and are seldom empty, or if nearly every word has a value of some
@@ -47,14 +48,14 @@ def _has_category(cells: Counter[Cell]) -> bool:
     return False
 
 
-def revise(plan: Plan, corpus: Corpus, analyses: Analyses, loose: bool) -> tuple[Plan, Analyses]:
+def revise(plan: Plan, corpus: Corpus, analyses: Analyses, full_bundles: bool) -> tuple[Plan, Analyses]:
     """A plan that fits the alignments better, and the alignments in its terms."""
     plan = replace(plan, unmarked=set(plan.unmarked), fused=list(plan.fused), optional=set(plan.optional))
     for _ in range(3):
         fused = [
             (name, tags)
             for name, patterns in _patterns(plan, corpus, analyses).items()
-            for tags in _fusions(plan, name, patterns, loose) or _completions(plan, name, patterns)
+            for tags in _fusions(plan, name, patterns, full_bundles) or _completions(plan, name, patterns)
         ]
         if not fused:
             break
@@ -67,17 +68,17 @@ def revise(plan: Plan, corpus: Corpus, analyses: Analyses, loose: bool) -> tuple
                 words[tags] += count
                 overt[tags] += count * bool(string)
         for tags, total in words.items():
-            if len(tags) > 1 or total < (3 if loose else 5) or (name, tags[0]) in plan.ruled_unmarked:
+            if len(tags) > 1 or total < (3 if full_bundles else 5) or (name, tags[0]) in plan.ruled_unmarked:
                 continue
             # A tag that contrasts with nothing cannot be what only some of the words show.
-            idle = loose and corpus.share(name, tags) > 0.95 and overt[tags] < _MOST * total
+            idle = full_bundles and corpus.share(name, tags) > 0.95 and overt[tags] < _MOST * total
             if idle and overt[tags] > _RARELY * total:
                 analyses = _disowned(plan, analyses, Unit(name, tags))
             if idle or overt[tags] <= _RARELY * total:
                 plan.unmarked.add((name, tags[0]))
     analyses = _regrouped(plan, corpus, analyses)
     for side in (PREFIX, SUFFIX):
-        split_residues(plan, corpus, analyses, side, loose)
+        split_residues(plan, corpus, analyses, side, full_bundles)
         split_themes(plan, corpus, analyses, side)
     return plan, analyses
 
@@ -87,9 +88,8 @@ def _disowned(plan: Plan, analyses: Analyses, unit: Unit) -> Analyses:
     found = dict(analyses)
     for word, pieces in analyses.items():
         if any(other == unit for other, _ in pieces):
-            free = Unit(
-                unit.word_class, (), int([other for other, _ in pieces].index(unit) > stem_of(pieces))
-            )
+            suffixed = any(other == unit for other, _ in pieces[stem_of(pieces) :])
+            free = Unit(unit.word_class, (), SUFFIX if suffixed else PREFIX)
             found[word] = [(free if other == unit else other, string) for other, string in pieces]
             plan.optional.add(free)
     return found
@@ -118,9 +118,9 @@ def _regrouped(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     return found
 
 
-def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], loose: bool) -> list[Tags]:
+def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], full_bundles: bool) -> list[Tags]:
     """Pairs of groups whose morph, when they meet, is not made of what either has elsewhere."""
-    having: dict[Tags, list[tuple[dict[Tags, str], int]]] = defaultdict(list)
+    having: dict[Tags, Rows] = defaultdict(list)
     for pattern, count in patterns.items():
         morphs = dict(pattern)
         for tags in morphs:
@@ -132,9 +132,8 @@ def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], loose: bool) -> 
     }
     scored = []
     for first, second in sorted(meeting):
-        if plan.may_fuse(name, first + second) and (
-            evidence := _fusion_evidence(first, second, having, loose)
-        ):
+        evidence = _fusion_evidence(first, second, having, full_bundles)
+        if evidence and plan.may_fuse(name, first + second):
             scored.append((-evidence, first, second))
     chosen: list[tuple[Tags, Tags]] = []
     for _, first, second in sorted(scored):
@@ -171,49 +170,37 @@ def _completions(plan: Plan, name: str, patterns: Counter[Pattern]) -> list[Tags
     return found
 
 
-def _fusion_evidence(
-    first: Tags, second: Tags, having: dict[Tags, list[tuple[dict[Tags, str], int]]], loose: bool
-) -> float:
-    both = [
-        (morphs, count)
-        for morphs, count in min(having[first], having[second], key=len)
-        if first in morphs and second in morphs
-    ]
+def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_bundles: bool) -> float:
+    """How unlike the two groups' morphs are, where they meet, to those elsewhere. 0 if they are not."""
+    both = [(morphs, count) for morphs, count in having[first] if second in morphs]
     total = sum(count for _, count in both)
     overt = {tags: sum(count for morphs, count in both if morphs[tags]) for tags in (first, second)}
     shown = sum(count for morphs, count in both if morphs[first] or morphs[second])
-    if total < 3 or shown < _MOST * total:
-        return 0.0
     one_morph = overt[first] + overt[second] - shown <= (1 - _MOST) * total
-    if not (one_morph or loose):
+    if total < 3 or shown < _MOST * total or not (one_morph or full_bundles):
         return 0.0
+    carriers = [tags for tags in (first, second) if overt[tags] > _RARELY * total]
 
     def company(morphs: dict[Tags, str]) -> frozenset[Tags]:
         return frozenset([tags for tags, string in morphs.items() if string and tags not in (first, second)])
 
     # Finnish genitive -n is found only with SG, but it is the plural's own -i- that tells the two apart.
+    # So a morph is compared with those of words that have the same other morphs.
     companies = {company(morphs) for morphs, _ in both}
     surprise = {}
     for tags, other in ((first, second), (second, first)):
-        elsewhere: Counter[str] = Counter()
+        carries_both = one_morph and tags in carriers
+        here, elsewhere = Counter[str](), Counter[str]()
         for morphs, count in having[tags]:
-            if other not in morphs and (
-                not one_morph or not overt[tags] > _RARELY * total or company(morphs) in companies
-            ):
+            if other in morphs:
+                here[morphs[first] + morphs[second] if carries_both else morphs[tags]] += count
+            elif not carries_both or company(morphs) in companies:
                 elsewhere[morphs[tags]] += count
-        here: Counter[str] = Counter()
-        for morphs, count in both:
-            here[
-                (morphs[first] + morphs[second])
-                if one_morph and overt[tags] > _RARELY * total
-                else morphs[tags]
-            ] += count
         surprise[tags] = _surprise(here, elsewhere)
-    carriers = [tags for tags in (first, second) if overt[tags] > _RARELY * total]
     if len(carriers) == 2:
         return min(surprise.values())
     # The Finnish instructive is always plural, and its -in leaves no room for the plural's usual affix.
-    always_with = all(first in morphs and second in morphs for morphs, _ in having[carriers[0]])
+    always_with = len(both) == len(having[carriers[0]])
     return max(surprise.values()) if always_with else surprise[carriers[0]]
 
 

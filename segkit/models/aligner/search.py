@@ -13,13 +13,12 @@ from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.findings import examine
 from segkit.models.aligner.pieces import Analyses
 from segkit.models.aligner.plan import Plan, Unit
-from segkit.models.aligner.preparation import lists_unmarked, revise
+from segkit.models.aligner.preparation import has_full_bundles, revise
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import NONE, Array
 from segkit.models.aligner.repairs import return_stolen, settle_stem_edges, unbury, unbury_from_stems
 from segkit.progress import Monitor
 
-PRIORS = Priors()
 # A schedule's steps. s: a sweep over the words. m: a round of shifted cuts and swapped labels. r: a round of
 # groups analysed afresh. e: the rules on stem edges. Those in brackets use the priors for exploring.
 FRESH, WARM, LIGHT, CORRECTING = "[ssssmsrs]smsrsese", "smsrse", "smsese", "smsrs"
@@ -32,12 +31,14 @@ _MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
 
 
 class Search:
+    """Several chains vote on each word. On a large corpus they first search on a sample of it."""
+
     def __init__(self, entries: Sequence[Entry], knowledge: Knowledge, seed: int, effort: float) -> None:
         self.corpus = Corpus(entries, knowledge)
         self.seed, self.effort = seed % 2**63, effort
         self.numbers, self.approvals = Units(), Approvals(self.corpus)
-        self.loose = lists_unmarked(self.corpus)
-        self.priors = PRIORS.for_full_bundles() if self.loose else PRIORS
+        self.full_bundles = has_full_bundles(self.corpus)
+        self.priors = Priors().for_full_bundles() if self.full_bundles else Priors()
         self.plan = Plan(knowledge.features, optional=self._for_known_affixes())
         self.chains: list[Chain] = []
         self._begin(Monitor(), 1, "")
@@ -46,9 +47,8 @@ class Search:
         """A known affix whose gloss names no tag, such as a clitic, needs a unit of its own."""
         tags = {tag for _, tags in self.corpus.distinct_cells for tag in tags}
         affixes = self.corpus.knowledge.affixes
-        sides = {
-            side_of(a) for a in affixes if a.gloss and tags.isdisjoint(self.approvals.named(a.gloss))
-        } - {NONE}
+        untagged = [a for a in affixes if a.gloss and tags.isdisjoint(self.approvals.named(a.gloss))]
+        sides = {side_of(affix) for affix in untagged} - {NONE}
         return {Unit(name, (), side) for name, _ in self.corpus.distinct_cells for side in sides}
 
     def _begin(self, monitor: Monitor, expected: float, message: str) -> None:
@@ -83,9 +83,10 @@ class Search:
         """Align a sample with every tag apart, and then under the plan that this suggests, until it holds."""
         self._read_approvals()
         scouts = [self._chain(0)]
+        scouts[0].load_kernels()
         self.sample = self._sample(scouts[0])
         effort = scouts[0].effort(self.sample).sum()
-        if self.loose:
+        if self.full_bundles:
             scouts += map(self._chain, range(1, self._affordable(1.5 * effort, _MOST_SCOUTS)))
         self._begin(
             monitor,
@@ -94,14 +95,15 @@ class Search:
         )
         scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Chain.recount)
         self.chains = [scout]
-        if self.loose:
+        if self.full_bundles:
             before = analyses = scout.pieces(self.sample)
-            for repair in (return_stolen, return_stolen, return_stolen, unbury, unbury_from_stems):
+            # A morph may have been shared out among several tags, and comes back a piece at a time.
+            for repair in (*[return_stolen] * 3, unbury, unbury_from_stems):
                 analyses = analyses | repair(self.plan, self.corpus, analyses)
             if analyses != before:
                 self._follow(self._lay_out(scout, analyses), LIGHT, self.sample)
         for _ in range(_REVISIONS):
-            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.loose)
+            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.full_bundles)
             plan.optional |= self._approved_extras(scout)
             if plan == self.plan:
                 break

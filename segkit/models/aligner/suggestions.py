@@ -30,6 +30,7 @@ class Suggester:
         self.numbers = Units()
         self.numbers.update(search.numbers)
         self._frames: dict[tuple[str, str], Counter[Cell]] = {}
+        self._classes = sorted({name for name, _ in self.corpus.distinct_cells})
         self._fit = cache(partial(search.findings.fit, search.plan))
         self._labels: dict[tuple[int, str, Cell], tuple[str, Kind | None]] = {}
 
@@ -59,14 +60,12 @@ class Suggester:
         return [_best_reading(entry, found[number]) for number, entry in enumerate(entries)]
 
     def _extend(self, new: list[tuple[Entry, str, Cell]]) -> None:
+        """Copy the chains with the new words added. Nothing is learned from those."""
         corpus, search = self.corpus, self.search
         text, words = corpus.text, corpus.words[:0]
-        self.strings, self.cells = (
-            corpus.strings + [s for _, s, _ in new],
-            corpus.cells + [c for _, _, c in new],
-        )
+        strings, cells = [string for _, string, _ in new], [cell for _, _, cell in new]
+        self.strings, self.cells = corpus.strings + strings, corpus.cells + cells
         if new:
-            strings, cells = self.strings[len(corpus.words) :], self.cells[len(corpus.words) :]
             more, words = corpus.encode([entry for entry, _, _ in new], strings, len(corpus.words), len(text))
             distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
             self.numbers.assign(
@@ -84,7 +83,7 @@ class Suggester:
     def _bundles(self, entry: Entry, string: str) -> list[tuple[Cell, float]]:
         """The entry's own bundle, or else those of the training words whose affixes it could have."""
         if entry.features is not None:
-            return [(cell_of(entry, self.corpus.knowledge.features), 1.0)]
+            return [(self._in_known_class(cell_of(entry, self.corpus.knowledge.features)), 1.0)]
         if not self._frames:
             for word, pieces in self.search.chains[0].pieces(self.search.sample).items():
                 at, strings = stem_of(pieces), [string for _, string in pieces]
@@ -104,6 +103,14 @@ class Suggester:
             ((name, ()), 1.0 + bare),
             *((cell, float(weights[cell])) for cell, _ in scores.most_common(_GUESSES)),
         ]
+
+    def _in_known_class(self, cell: Cell) -> Cell:
+        """A word with no class, or a new one, is read as being of the class that most often has its tags."""
+        if cell[0] in self._classes:
+            return cell
+        return max(
+            self._classes, key=lambda name: sum(self.corpus.share(name, (tag,)) for tag in cell[1])
+        ), cell[1]
 
     def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
         found, totals = np.zeros((len(words), CANDIDATES), CANDIDATE), np.zeros(len(words))
