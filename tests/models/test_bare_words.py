@@ -155,6 +155,19 @@ def test_a_rejected_affix_gives_way_to_the_next_best_analysis():
     assert best(model, "kapitun").pieces == ["kapi", "tun"]
 
 
+def test_an_affix_rejected_with_one_gloss_returns_once_it_is_approved_with_another():
+    model = fitted("auto", knowledge=Knowledge(rejected=(Affix("de", Kind.SUFFIX, "LOC"),)))
+    assert "de" not in best(model, "selade").pieces
+    assert best(model.relearn(approving("tomu-de tree-PST")), "selade").morphs[-1].gloss == "PST"
+
+
+def test_a_meaning_glosses_a_stem_elsewhere_only_for_want_of_better():
+    entries = [replace(e, meaning="doors") if e.approved else e for e in approving("kapi-lar doors-PL")]
+    model = fitted("auto", entries)
+    assert best(model, "kapide").morphs[0].gloss == "doors"
+    assert best(model, "kapide", meaning="at the door").morphs[0].gloss == "at the door"
+
+
 def test_a_seed_is_found_in_words_where_it_is_rare():
     words, seed = [*WORDS, Entry("mexaqij")], Knowledge(affixes=(Affix("qij", Kind.SUFFIX),))
     assert best(fitted("adaptor", words, seed), "mexaqij").pieces == ["mexa", "qij"]
@@ -223,7 +236,7 @@ def test_any_words_give_a_result(words):
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=7))
 def test_an_untaught_tagger_gives_back_the_vote(shares):
     word, cut = "\1" * len(shares), np.array(shares)
-    learner = Learner([word], 1, lambda *_: Votes(cut, cut[:, None], np.linspace(0, 1, len(cut))), {})
+    learner = Learner([word], 1, lambda *_: Votes(cut, cut[:, None], np.linspace(0, 1, len(cut))))
     readings, chance = learner.read([word], SILENT)[word]
     odds, places = np.exp(0.8 * log_odds(cut)), range(1, len(word))
     weights = {cuts: odds[list(cuts)].prod() for n in range(len(word)) for cuts in combinations(places, n)}

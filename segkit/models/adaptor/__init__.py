@@ -11,7 +11,7 @@ from segkit.entries import Entry, Suggestion
 from segkit.errors import SegkitError
 from segkit.evidence import Evidence
 from segkit.models.adaptor.grammar import GRAMMARS, SEEDS, grammar_text, read_grammar
-from segkit.models.bare.jobs import batches
+from segkit.models.bare.jobs import steps
 from segkit.models.bare.labels import (
     Labeller,
     affix_codes,
@@ -146,9 +146,9 @@ class Adaptor(Model):
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         found, threshold, recipe = [], self.settings.threshold, self._voter.recipe
         doubt = 0.03 + 0.2 / (recipe.chains * recipe.samples)  # No vote is certain, least of all one sample.
-        for batch in batches(entries, monitor):
+        for batch, step in steps(entries, monitor):
             words = [self._spelling.code(entry.word) for entry in batch]
-            cut, stem = self._voter.shares(words, monitor).T
+            cut, stem = self._voter.shares(words, step).T
             # A cut that just reaches the threshold is as likely as not.
             odds = (cut + doubt) / (1 - cut + doubt) * (1 - threshold + doubt) / (threshold + doubt)
             columns = (by_word(values, words) for values in (cut, odds / (1 + odds), stem))

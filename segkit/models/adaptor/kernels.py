@@ -2,6 +2,7 @@
 
 One move takes a label out of the counts, freezes the counts as a PCFG, fills its inside chart, draws
 another label from it, and keeps one of the two by the Hastings test. `c` is the chain's `Arrays`.
+They share one file because numba does not recompile a kernel when one that it calls changes in another.
 """
 
 import numpy as np

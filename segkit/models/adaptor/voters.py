@@ -17,7 +17,7 @@ from segkit.models.adaptor.chain import Chain, Problem
 from segkit.models.adaptor.grammar import grammar_text, read_grammar
 from segkit.models.adaptor.layout import CUT, PREFIX, STEM, SUFFIX, Array
 from segkit.models.adaptor.network import Network
-from segkit.models.bare.jobs import Job, Tick, batches, prepare, run_jobs
+from segkit.models.bare.jobs import Job, Tick, prepare, run_jobs, steps
 from segkit.models.bare.memo import keep, memo_key, recall
 from segkit.models.bare.spelling import Spelling, by_word, flatten
 from segkit.models.base import Memo
@@ -25,10 +25,11 @@ from segkit.progress import SILENT, Monitor
 
 MESSAGE = "Sampling analyses"
 _LONGEST_SAMPLED = 50  # The time for a word grows as the cube of its length. Longer ones are only parsed.
-_WORDS_KEPT = 20_000  # Chains stay in memory, to parse new words, until they hold this many between them.
+_WORDS_KEPT = 8_000  # Chains stay in memory, to parse new words, until they hold this many between them.
 _LEVELS = 100  # Shares are whole percentages, so that the memo holds them exactly and packs well.
 _TRACE_POINTS = 60
 _PREVIEWS = (0.0, 0.35, 0.7)
+_PREVIEWED_ONCE = 20_000  # From this many words on, a preview takes too long to be worth repeating.
 Points = tuple[tuple[int, float], ...]
 
 
@@ -87,7 +88,7 @@ class Voter:
     """Run its `jobs`, and `tally` the chains. It has no jobs if the memo had the result."""
 
     def __init__(self, recipe: Recipe, spelling: Spelling, seed: int, memo: Memo) -> None:
-        self.recipe, self._spelling, self._seed, self._memo = recipe, spelling, seed, memo
+        self.recipe, self.spelling, self._seed, self._memo = recipe, spelling, seed, memo
         self._words = sampled(spelling.types, recipe.budget)
         self._rest = sorted({*spelling.types} - {*self._words})
         order = [*self._words, *self._rest]
@@ -116,7 +117,7 @@ class Voter:
     def sketch(self) -> "Voter":
         """A voter that is done in a moment, for first impressions."""
         recipe = replace(self.recipe, chains=1, sweeps=30, samples=10, first_grammar="", budget=0.03)
-        return Voter(recipe, self._spelling, self._seed, {})
+        return Voter(recipe, self.spelling, self._seed, {})
 
     def tally(self) -> None:
         """Count the chains that have finished, as far as they come in order."""
@@ -140,6 +141,7 @@ class Voter:
         if new := sorted({word for word in words if word not in starts}):
             if not self._chains:
                 # The memo has votes and no grammar, so nothing from a shared file can reach a kernel.
+                prepare(warm_up, monitor.part(0, 0))
                 run_jobs(self._jobs(self._kept_chains), monitor, MESSAGE)
                 self._chains = [
                     outcome.chain for _, outcome in sorted(self._outcomes.items()) if outcome.chain
@@ -178,14 +180,14 @@ class Voter:
             chain, recipe.sweeps, recipe.samples, lambda done: tick(start + done * (share - start))
         )
         parsing = Monitor(lambda done, _: tick(share + done * (1 - share)))
-        shares = np.vstack([chain.shares(), *map(chain.parse, batches(self._rest, parsing))])
+        shares = np.vstack([chain.shares(), *(chain.parse(batch) for batch, _ in steps(self._rest, parsing))])
         kept = chain if index < self._kept_chains else None
         self._outcomes[index] = _Outcome(shares[:, (CUT, STEM)], points, kept)
 
     def _network(self, text: str, prefixes: Sequence[str], suffixes: Sequence[str]) -> Network:
-        grammar = read_grammar(text).coded(self._spelling.code)
+        grammar = read_grammar(text).coded(self.spelling.code)
         seeded = grammar.seeded(sorted({*prefixes}), sorted({*suffixes}), self.recipe.seeds_adapted)
-        return Network(seeded, len(self._spelling.alphabet))
+        return Network(seeded, len(self.spelling.alphabet))
 
     def _problem(self, text: str, prefixes: tuple[str, ...], suffixes: tuple[str, ...]) -> Problem:
         with self._lock:
@@ -239,7 +241,7 @@ def hold_vote(
     # Each voter's first chain comes before anyone's second, so that previews draw on all the grammars.
     jobs = [job for turn in zip_longest(*(voter.jobs for voter in voters)) for job in turn if job]
     sketch = voters[0].sketch() if jobs and monitor.preview else None
-    due = list(_PREVIEWS)
+    due = list(_PREVIEWS if len(voters[0].spelling.types) < _PREVIEWED_ONCE else _PREVIEWS[:1])
 
     def watch(done: float) -> None:
         if not (sketch and monitor.preview and due and done >= due[0]):
@@ -251,7 +253,8 @@ def hold_vote(
             provisional([voter if voter.ready else ready[0] for voter in voters])
             monitor.preview()
 
-    prepare(warm_up, monitor.part(0, 0))
+    if jobs:
+        prepare(warm_up, monitor.part(0, 0))
     run_jobs([*(sketch.jobs if sketch else ()), *other_jobs, *jobs], monitor, MESSAGE, watch)
     for voter in voters:
         voter.tally()

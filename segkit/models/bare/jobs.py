@@ -72,9 +72,11 @@ def prepare(warm_up: Callable[[], None], monitor: Monitor) -> None:
     outcome.result()
 
 
-def batches(
+def steps(
     items: Sequence[Item], monitor: Monitor, message: str = "Cutting the words"
-) -> Iterator[Sequence[Item]]:
+) -> Iterator[tuple[Sequence[Item], Monitor]]:
+    """Batches small enough to report between, each with a monitor of its own."""
     for start in range(0, len(items), _BATCH):
+        batch = items[start : start + _BATCH]
         monitor.report(start / len(items), message)
-        yield items[start : start + _BATCH]
+        yield batch, monitor.part(start / len(items), (start + len(batch)) / len(items))

@@ -63,34 +63,41 @@ class Labeller:
     def __init__(self, spelling: Spelling, entries: Iterable[Entry], knowledge: Knowledge) -> None:
         self._spelling = spelling
         given: Counter[tuple[str, Kind, str]] = Counter()
+        inherited: Counter[tuple[str, Kind, str]] = Counter()
         for entry in entries:
             for analysis in entry.approved:
                 for morph in analysis.morphs:
-                    # A stem that merely repeats the entry's meaning has not been glossed: `evler` 'houses'.
-                    if len(morph.spans) == 1 and morph.gloss not in ("", entry.stem_gloss):
+                    if len(morph.spans) == 1 and morph.gloss:
+                        # The stem of `evler` 'houses' has the whole word's meaning until someone glosses it.
+                        mere = morph.gloss == entry.stem_gloss and len(analysis.morphs) > 1
                         form = spelling.code(analysis.form(morph))
-                        given[form, sided_kind(analysis, morph), morph.gloss] += 1
+                        (inherited if mere else given)[form, sided_kind(analysis, morph), morph.gloss] += 1
         for affix in knowledge.affixes:
             if affix.gloss:
                 given[spelling.code(affix.form), affix_side(affix), affix.gloss] += 1
-        rarest_first = sorted(given, key=lambda key: (given[key], key))
-        self._glosses = {(form, kind): gloss for form, kind, gloss in rarest_first}
+        self.glosses, self._inherited = _commonest(given), _commonest(inherited)
         self._morphs: dict[tuple[int, int, Kind, str], Morph] = {}
 
     def suggestion(self, entry: Entry, readings: Sequence[Reading], confidence: float) -> Suggestion:
         """The first of the `readings` is the best."""
         code, offsets = self._spelling.code(entry.word), self._spelling.offsets(entry.word)
-        glosses, morphs, analyses = self._glosses, self._morphs, []
+        glosses, morphs, analyses = self.glosses, self._morphs, []
         for cuts, stem in readings[: ALTERNATIVES + 1]:
             found, start = [], 0
             for i, end in enumerate((*cuts, len(code))):
                 kind = Kind.PREFIX if i < stem else Kind.SUFFIX if i > stem else Kind.STEM
-                gloss = glosses.get((code[start:end], kind)) or (entry.stem_gloss if i == stem else "")
+                gloss = glosses.get((code[start:end], kind), "")
+                if i == stem and not (gloss and cuts):  # A word that is all stem may be a homonym.
+                    gloss = entry.stem_gloss or gloss or self._inherited.get((code[start:end], kind), "")
                 key = (offsets[start], offsets[end], kind, gloss)
                 found.append(morphs.get(key) or morphs.setdefault(key, Morph((key[:2],), kind, gloss)))
                 start = end
             analyses.append(Analysis(entry.word, tuple(found)))
         return Suggestion(analyses[0], round(confidence, 4), tuple(analyses[1:]))
+
+
+def _commonest(counts: Counter[tuple[str, Kind, str]]) -> dict[tuple[str, Kind], str]:
+    return {(form, kind): gloss for form, kind, gloss in sorted(counts, key=lambda key: (counts[key], key))}
 
 
 def affix_side(affix: Affix) -> Kind:

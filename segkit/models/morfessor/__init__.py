@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from segkit.entries import Entry, Suggestion
-from segkit.models.bare.jobs import batches, run_jobs
+from segkit.models.bare.jobs import run_jobs, steps
 from segkit.models.bare.labels import Labeller, agreement, calibrated, likeliest_stem, near_misses
 from segkit.models.bare.spelling import Spelling, by_word, pieces
 from segkit.models.base import Model, Settings
@@ -45,7 +45,7 @@ class Morfessor(Model):
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         lexicon, found = self._lexicon, []
-        for batch in batches(entries, monitor):
+        for batch, _ in steps(entries, monitor):
             words = [self._spelling.code(entry.word) for entry in batch]
             for entry, word, chances in zip(
                 batch, words, by_word(lexicon.chances(words), words), strict=True

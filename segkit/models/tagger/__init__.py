@@ -7,7 +7,8 @@ from zlib import crc32
 from segkit.analysis import Analysis, Kind
 from segkit.entries import Entry, How, Suggestion
 from segkit.evidence import Evidence, Trace
-from segkit.models.bare.jobs import batches, prepare
+from segkit.knowledge import Affix
+from segkit.models.bare.jobs import prepare, steps
 from segkit.models.bare.labels import Labeller, affix_codes, affix_side, calibrated
 from segkit.models.bare.spelling import Spelling
 from segkit.models.base import Model
@@ -37,28 +38,32 @@ class Tagger(Model):
         self._spelling = spelling = Spelling((entry.word for entry in entries), self.knowledge.letters)
         self._traces: tuple[Trace, ...] = ()
         self._lessons: dict[str, Lesson] = {}
-        bonuses, finishing = self._bonuses(), monitor.part(0.97, 1)
+        listed = (*self.knowledge.affixes, *self.knowledge.rejected)
+        forms = [code for kind in _KINDS for code in affix_codes(spelling, listed, kind)]
 
         def adopt(vote: "Vote", traces: tuple[Trace, ...], final: bool) -> None:
             self._learner, self._traces = (
-                Learner(spelling.types, len(spelling.alphabet), vote, bonuses),
+                Learner(spelling.types, len(spelling.alphabet), vote, forms),
                 traces,
             )
-            self._relearn(entries, finishing if final else SILENT)
+            self._relearn(entries, monitor.part(0.97, 1) if final else SILENT)
 
         prepare(warm_up, monitor.part(0, 0))
         convene(spelling, self.knowledge, self.seed, self.memo, monitor.part(0, 0.97), adopt)
 
-    def _bonuses(self) -> dict[tuple[str, int], float]:
-        known = self.knowledge.affixes
-        bonuses: dict[tuple[str, int], float] = {}
-        # Rejecting -de as LOC says nothing against a -de that is listed as PST.
-        listed = {(affix.form, affix_side(affix)) for affix in known if affix.gloss}
-        rejected = [a for a in self.knowledge.rejected if (a.form, affix_side(a)) not in listed]
-        for affixes, bonus in ((known, _KNOWN), (rejected, _REJECTED)):
-            for number, kind in enumerate(_KINDS):
-                bonuses |= {(code, number): bonus for code in affix_codes(self._spelling, affixes, kind)}
-        return bonuses
+    def _bonuses(self, labeller: Labeller) -> dict[tuple[str, int], float]:
+        def spared(affix: Affix) -> bool:
+            """Rejecting -de as LOC says nothing against a -de that the user glosses PST."""
+            gloss = labeller.glosses.get((self._spelling.code(affix.form), affix_side(affix)), affix.gloss)
+            return bool(affix.gloss) and gloss != affix.gloss
+
+        rejected = [affix for affix in self.knowledge.rejected if not spared(affix)]
+        return {
+            (code, number): bonus
+            for affixes, bonus in ((self.knowledge.affixes, _KNOWN), (rejected, _REJECTED))
+            for number, kind in enumerate(_KINDS)
+            for code in affix_codes(self._spelling, affixes, kind)
+        }
 
     def _relearn(self, entries: Sequence[Entry], monitor: Monitor) -> None:
         from segkit.models.tagger.learner import Lesson
@@ -73,16 +78,17 @@ class Tagger(Model):
             analysis, cuts = entry.approved[0], self._spelling.cuts(entry.approved[0])
             stem = _stated_stem(analysis, priority(entry)[0]) if len(cuts) == len(analysis.cuts) else None
             lessons.setdefault(self._spelling.code(entry.word), Lesson(cuts, stem))
-        self._learner.learn(dict(list(lessons.items())[:_MOST_LESSONS]), monitor)
-        self._lessons, self._labeller = lessons, Labeller(self._spelling, entries, self.knowledge)
+        labeller = Labeller(self._spelling, entries, self.knowledge)
+        self._learner.learn(dict(list(lessons.items())[:_MOST_LESSONS]), self._bonuses(labeller), monitor)
+        self._lessons, self._labeller = lessons, labeller
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         taught = len(self._lessons) / (len(self._lessons) + 2)
         slope, shift = ((1 - taught) * a + taught * b for a, b in zip(_UNTAUGHT, _TAUGHT, strict=True))
         found = []
-        for batch in batches(entries, monitor):
+        for batch, step in steps(entries, monitor):
             words = [self._spelling.code(entry.word) for entry in batch]
-            read = self._learner.read(words, monitor)
+            read = self._learner.read(words, step)
             for entry, word in zip(batch, words, strict=True):
                 readings, chance = read[word]
                 found.append(self._labeller.suggestion(entry, readings, calibrated(chance, slope, shift)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.models.bare.jobs import batches
+from segkit.models.bare.jobs import steps
 from segkit.models.bare.labels import Reading
 from segkit.models.bare.spelling import Cuts, flatten
 from segkit.models.bare.substrings import Array, Substrings
@@ -56,42 +56,49 @@ def vowels(words: Sequence[str], letters: int) -> Array:
 
 
 class Learner:
-    """`vote` gives the votes on any words. `bonuses` are added to the scores of (string, kind)."""
+    """`vote` gives the votes on any words. `forms` are other strings that may be given a bonus."""
 
     def __init__(
         self,
         words: Sequence[str],
         letters: int,
         vote: Callable[[Sequence[str], Monitor], Votes],
-        bonuses: Mapping[tuple[str, int], float],
+        forms: Sequence[str] = (),
     ) -> None:
         self._vote, self._index = vote, {word: k for k, word in enumerate(words)}
         self._edges = chr(letters + 1), chr(letters + 2)
         self._sounds = np.append(vowels(words, letters), [2, 2]).astype(np.int8)
-        ruled = [form for form, _ in bonuses]
-        self._substrings = Substrings([*(word.join(self._edges) for word in words), *ruled])
+        self._substrings = Substrings([*(word.join(self._edges) for word in words), *forms])
         self._untaught = facts = np.zeros(self._substrings.count, crf.FACT)
         self._words = self._prepared(words, SILENT)
         bounds, rows, strings = self._words[:3]
         facts["word"][strings[rows[bounds[:-1] + 1] + np.diff(bounds) - 3]] = 1
-        kinds = np.array([kind for _, kind in bonuses], np.int64)
-        facts["bonus"][self._substrings.of(ruled).whole(), kinds] = list(bonuses.values())
         self._facts, self._weights = facts, np.zeros(crf.SHARED, crf.WEIGHT)
         self._voted: Array | None = None
 
-    def learn(self, lessons: Mapping[str, Lesson], monitor: Monitor) -> None:
-        """The first round counts morphs in the vote's suggestions, and the second in the first round's."""
+    def learn(
+        self, lessons: Mapping[str, Lesson], bonuses: Mapping[tuple[str, int], float], monitor: Monitor
+    ) -> None:
+        """`bonuses` are added to the scores of (string, kind).
+
+        The first round counts morphs in the vote's suggestions, and the second in the first round's.
+        """
         words, facts = self._words, self._untaught.copy()
+        weights = np.zeros(crf.SHARED, crf.WEIGHT)
+        if lessons and self._voted is None:
+            self._voted = _best(words, facts, weights, monitor.part(0, 0.1))
+        kinds = np.array([kind for _, kind in bonuses], np.int64)
+        facts["bonus"][self._substrings.of([form for form, _ in bonuses]).whole(), kinds] = [
+            *bonuses.values()
+        ]
         order = np.array(sorted(self._index[word] for word in lessons), np.int64)
         approved = np.zeros_like(words.approved)
         for word, (cuts, stem) in lessons.items():
             base = words.bounds[self._index[word]] + 1
             for piece, (i, j) in enumerate(zip((0, *cuts), (*cuts, len(word)), strict=True)):
                 approved[base + i] = (j - i, crf.STEM if piece == stem else -1)
-        words, weights = words._replace(approved=approved), np.zeros(crf.SHARED, crf.WEIGHT)
-        if lessons:
-            if self._voted is None:
-                self._voted = _best(words, facts, weights, monitor.part(0, 0.1))
+        words = words._replace(approved=approved)
+        if lessons and self._voted is not None:
             np.add.at(facts["approved"], _morphs(words, approved)[0], 1)
             taught = np.unique(self._substrings.of([word.join(self._edges) for word in lessons]).strings)
             facts["row"][taught] = np.arange(1, len(taught) + 1)
@@ -162,7 +169,7 @@ def _morphs(words: crf.Words, marks: Array) -> tuple[Array, Array]:
 def _best(words: crf.Words, facts: Array, weights: Array, monitor: Monitor) -> Array:
     count, scratch = len(words.bounds) - 1, crf.scratch(words)
     marks, chances = np.zeros((1, words.bounds[-1]), crf.MARK), np.zeros((count, crf.RANKS))
-    for batch in batches(range(count), monitor, MESSAGE):
+    for batch, _ in steps(range(count), monitor, MESSAGE):
         crf.decode(words, facts, weights, np.array(batch, np.int64), marks, chances, scratch)
     return np.asarray(marks[0])
 
@@ -176,7 +183,7 @@ def _trained(words: crf.Words, facts: Array, size: int, order: Array, monitor: M
     rates, clock = [0.0, *(_RATE * (1 - done / passes) for done in range(passes))], 0
     for done, rate in enumerate(rates):
         step = monitor.part(done / len(rates), (done + 1) / len(rates))
-        for batch in batches(random.permutation(order).tolist(), step, MESSAGE):
+        for batch, _ in steps(random.permutation(order).tolist(), step, MESSAGE):
             crf.learn(words, facts, weights, np.array(batch, np.int64), clock, rate, _PENALTY, scratch)
             clock += len(batch)
     return weights
@@ -185,5 +192,5 @@ def _trained(words: crf.Words, facts: Array, size: int, order: Array, monitor: M
 @cache
 def warm_up() -> None:
     """Call each kernel once, which compiles it or loads it."""
-    learner = Learner(["\1\2"], 2, lambda *_: Votes(np.zeros(2), np.zeros((2, 1)), np.zeros(2)), {})
-    learner.learn({"\1\2": Lesson((1,), None)}, SILENT)
+    learner = Learner(["\1\2"], 2, lambda *_: Votes(np.zeros(2), np.zeros((2, 1)), np.zeros(2)))
+    learner.learn({"\1\2": Lesson((1,), None)}, {}, SILENT)

@@ -60,7 +60,11 @@ def convene(
 
 
 def _votes(voters: Sequence[Voter], lexicon: Lexicon | None, words: Sequence[str], monitor: Monitor) -> Votes:
-    shares = {voter: voter.shares(words, monitor) for voter in dict.fromkeys(voters)}
+    distinct = dict.fromkeys(voters)
+    shares = {
+        voter: voter.shares(words, monitor.part(i / len(distinct), (i + 1) / len(distinct)))
+        for i, voter in enumerate(distinct)
+    }
     cuts, stems = np.transpose([shares[voter] for voter in voters])
     grammars = cuts.mean(axis=1)
     morfessor = lexicon.chances(words) if lexicon else grammars
