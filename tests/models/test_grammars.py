@@ -1,5 +1,7 @@
 """The notation of grammars, and what is said about faulty ones."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -108,3 +110,10 @@ def test_any_grammar_gives_a_result_or_a_message(rules, adapted):
         assert str(error).startswith("Line")
     else:
         assert list(map("".join, found)) == words
+
+
+def test_the_grammar_in_the_manual_works():
+    page = (Path(__file__).parents[2] / "docs" / "models" / "adaptor.md").read_text(encoding="utf-8")
+    text = page.partition("## Your own grammar")[2].split("```")[1]
+    words = [subject + entry.word for subject in ("ni", "wa") for entry in WORDS]
+    assert pieces(text, words)[words.index("watomulartun")][0] == "wa"
