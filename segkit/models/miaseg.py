@@ -152,7 +152,9 @@ class Miaseg(Model):
             if kept:
                 graph.add_edge((name, first), (name, second))
             self._precedences.append(Precedence(name, first, second, votes, kept))
-        self._rank = {node: rank for rank, node in enumerate(nx.lexicographical_topological_sort(graph))}
+        # Where no pair orders two features, the one with the longer chain before it goes later.
+        ordered = [node for layer in nx.topological_generations(graph) for node in sorted(layer)]
+        self._rank = {node: rank for rank, node in enumerate(ordered)}
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         found, fit = [], cache(partial(self._findings.fit, self._plan))

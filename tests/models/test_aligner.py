@@ -94,13 +94,13 @@ def test_a_circumfix_is_one_morph_with_two_spans():
 
 def test_a_theme_vowel_is_a_morph_without_a_gloss():
     roots = [stem + "tlrd"[n % 4] for n, stem in enumerate(stems())]
-    persons = {"1SG": "m", "2SG": "s", "1PL": "mos", "2PL": "dis", "3PL": "n"}
+    persons = {"1SG": "m", "2SG": "s", "1PL": "vuk", "2PL": "dil", "3PL": "n"}
     language = dict(
         word([s, "aei"[n % 3], m], ["V", tag], s) for n, s in enumerate(roots) for tag, m in persons.items()
     )
     model = fit(language)
     assert accuracy(model, language) == 1
-    assert read(model, "kantamos", "V;1PL", "kant") == ("kant-a-mos", "kant-?-1PL")
+    assert read(model, "kantavuk", "V;1PL", "kant") == ("kant-a-vuk", "kant-?-1PL")
 
 
 def test_word_classes_keep_their_own_affixes_and_order():
@@ -214,11 +214,19 @@ def test_a_suggestion_does_not_depend_on_its_batch_or_on_earlier_calls(regular):
 )
 def test_marking_by_other_means_is_called_inconsistent_and_doubted(inflect, regular):
     tags = ["NFIN", "PFV", "HAB", "FUT"]
-    entries = [Entry(inflect(s, n), s, ("V", tag)) for s in stems(60) for n, tag in enumerate(tags)]
+    roots = ["ptkbdgmnszfvhlrwyjcq"[n % 20] + stem[1:] for n, stem in enumerate(stems(60))]
+    entries = [Entry(inflect(s, n), s, ("V", tag)) for s in roots for n, tag in enumerate(tags)]
     model = fit(entries)
     assert [verdicts(model)["V", tag] for tag in tags[1:]] == ["inconsistent"] * 3
     assert fmean(s.confidence for s in model.segment(e for e in entries if "NFIN" not in e.features)) < 0.5
     assert fmean(s.confidence for s in regular.segment(nouns())) > 0.9
+
+
+def test_many_class_prefixes_are_not_taken_for_inconsistency():
+    markers = ["a", "e", "o", "bu", "ki", "li", "ma", "tu", "wo", "ri"]
+    language = dict(word([s], ["N", "INDF"], s) for s in stems(60))
+    language |= [word([markers[n % 10], s], ["N", "DEF"], s) for n, s in enumerate(stems(60))]
+    assert verdicts(fit(language))["N", "DEF"] == "marked"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from segkit.models.aligner.plan import Cell, Findings, Plan
 
 _EXAMPLES = 3
 _ALLOMORPHS = 5  # How many forms of one affix count as recurring.
+_CLOSED_SET = 12
 _CONSISTENT = 0.65
 _ENOUGH = 12  # With fewer words, a tag is not called inconsistent.
 
@@ -60,7 +61,11 @@ def _recurring(corpus: Corpus, forms: Counter[str]) -> set[str]:
     def shape(form: str) -> str:
         return "".join("a" if len(form) > 2 and corpus.alphabet.is_vowel(char) else char for char in form)
 
-    common = {shape(form) for form, count in forms.most_common(_ALLOMORPHS) if count > 1}
+    # Noun class markers are many, but they are a closed set, which reduplicants and stem pieces are not.
+    closed = sum(count for _, count in forms.most_common(_CLOSED_SET) if count > 1) >= 0.88 * forms.total()
+    common = {
+        shape(form) for form, count in forms.most_common(_CLOSED_SET if closed else _ALLOMORPHS) if count > 1
+    }
     return {form for form in forms if shape(form) in common}
 
 

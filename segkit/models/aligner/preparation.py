@@ -198,7 +198,8 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
                 elsewhere[morphs[tags]] += count
         surprise[tags] = _surprise(here, elsewhere)
     if len(carriers) == 2:
-        return min(surprise.values())
+        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say.
+        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=0.0)
     # The Finnish instructive is always plural, and its -in leaves no room for the plural's usual affix.
     always_with = len(both) == len(having[carriers[0]])
     return max(surprise.values()) if always_with else surprise[carriers[0]]

@@ -14,6 +14,7 @@ class Priors(NamedTuple):
     length_ratio: float = 0.42  # A length n has the prior n * ratio ** n.
     language_length_strength: float = 10.0
     unit_length_strength: float = 0.75
+    vowel_strength: float = 0.75  # How freely a new allomorph departs from the others' vowels.
     one_letter: float = 1.0  # The weight of a single letter for a unit that has not been seen.
     # How much an allomorph depends on the sounds beside it, from 0 to 1.
     conditioning: float = 0.0
@@ -38,7 +39,7 @@ class Priors(NamedTuple):
 
     def for_full_bundles(self) -> "Priors":
         """Bundles such as `N;NOM;SG` name many values that have no morph."""
-        return self._replace(empty=0.6, empty_cost=0.6, reluctance=4.0)
+        return self._replace(empty=0.6, empty_cost=0.45, reluctance=6.5)
 
     def exploring(self) -> "Priors":
         """For the first passes: short affixes, nearly one for each tag, and no habits of order or spelling.
@@ -55,6 +56,6 @@ class Priors(NamedTuple):
     def answering(self) -> "Priors":
         """For suggestions. With the counts settled, sharper cues can no longer feed on their own mistakes."""
         return self._replace(
-            affix_discount=0.3, shared=0.03, length_ratio=0.45, one_letter=0.4, conditioning=0.35,
-            gram_strength=15,
+            affix_discount=0.3, novelty=0.1, shared=0.01, length_ratio=0.45, one_letter=0.4, vowel_strength=5,
+            conditioning=0.35, gram_strength=25, language_side_strength=0.02, unit_side_strength=0.2,
         )  # fmt: skip

@@ -21,11 +21,12 @@ from segkit.progress import Monitor
 
 # A schedule's steps. s: a sweep over the words. m: a round of shifted cuts and swapped labels. r: a round of
 # groups analysed afresh. e: the rules on stem edges. Those in brackets use the priors for exploring.
-FRESH, WARM, LIGHT, CORRECTING = "[ssssmsrs]smsrsese", "smsrse", "smsese", "smsrs"
+FRESH, PATIENT = "[ssssmsrs]smsrsese", "[ssssmsrssmsrssmsrssmsrs]smsrsmsrsmsrsese"
+WARM, LIGHT, CORRECTING = "smsrse", "smsese", "smsrs"
 _RATES = {"s": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
 # Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
 _SAMPLE = 40_000  # for the words that the search is run on
-_BUDGET = 45_000  # for all chains together
+_BUDGET = 75_000  # for all chains together
 _THOROUGH = 300_000  # for the most words that get a round of moves after the search
 _MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
 
@@ -63,18 +64,21 @@ class Search:
         self.prepare(monitor.part(0, 0.6))
         everything = np.arange(len(self.corpus.words))
         some, whole = (self.chains[0].effort(words).sum() for words in (self.sample, everything))
-        more = self._affordable(some + whole / 10, _MOST_CHAINS) - 1
+        # Full bundles have already spent half of the budget on scouts.
+        each = (some + whole / 10) * (2 if self.full_bundles else 1)
+        more = self._affordable(each, _MOST_CHAINS) - 1
+        fresh = PATIENT if 2 * (more + 1) * each <= self.effort * _BUDGET else FRESH
         rest = "" if some == whole else LIGHT if whole < _THOROUGH * self.effort else "ss"
         self._begin(
             monitor.part(0.6, 1),
-            more * some * _cost(FRESH) + (more + 1) * whole * _cost(rest),
+            more * some * _cost(fresh) + (more + 1) * whole * _cost(rest),
             "Aligning words",
         )
         for number in range(_MOST_SCOUTS, _MOST_SCOUTS + more):
             chain = self._chain(number)
             if self.plan.optional:  # A fresh chain would not come upon morphs that no tag calls for.
                 self._lay_out(chain, self.chains[0].pieces(self.sample))
-            self.chains.append(self._follow(chain, WARM if self.plan.optional else FRESH, self.sample))
+            self.chains.append(self._follow(chain, WARM if self.plan.optional else fresh, self.sample))
         for chain in self.chains:
             self._follow(chain, rest, everything)
         self._conclude()
@@ -87,7 +91,7 @@ class Search:
         self.sample = self._sample(scouts[0])
         effort = scouts[0].effort(self.sample).sum()
         if self.full_bundles:
-            scouts += map(self._chain, range(1, self._affordable(1.5 * effort, _MOST_SCOUTS)))
+            scouts += map(self._chain, range(1, self._affordable(2.5 * effort, _MOST_SCOUTS)))
         self._begin(
             monitor,
             effort * (len(scouts) * _cost(FRESH) + 2 * _cost(WARM)),
@@ -95,13 +99,14 @@ class Search:
         )
         scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Chain.recount)
         self.chains = [scout]
-        if self.full_bundles:
+        for _ in range(_REVISIONS if self.full_bundles else 0):
             before = analyses = scout.pieces(self.sample)
             # A morph may have been shared out among several tags, and comes back a piece at a time.
             for repair in (*[return_stolen] * 3, unbury, unbury_from_stems):
                 analyses = analyses | repair(self.plan, self.corpus, analyses)
-            if analyses != before:
-                self._follow(self._lay_out(scout, analyses), LIGHT, self.sample)
+            if analyses == before:
+                break
+            self._follow(self._lay_out(scout, analyses), WARM, self.sample)
         for _ in range(_REVISIONS):
             plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.full_bundles)
             plan.optional |= self._approved_extras(scout)

@@ -139,10 +139,11 @@ def _letters(model: Record, text: Array, unit: Record, side: int, start: int, en
     for depth in range(end - start):
         at, row = end - 1 - depth if side else start + depth, min(depth, DEPTH - 1)
         letter, sound = text[at].letter, text[at].sound
+        strength = 0.75 if sound == CONSONANT else model.vowel_strength
         turn = model.sounds[sound] if at == start else text[at].turn
         chance = (model.frequency[letter] if at == start else text[at].flow) / turn
-        chance = _smoothed(unit.bag[letter], unit.bag_sounds[sound], chance, 5.0)
-        found *= _smoothed(unit.letters[row, letter], unit.reach[row, sound], chance, 0.75)
+        chance = _smoothed(unit.bag[letter], unit.bag_sounds[sound], chance, 6 * strength)
+        found *= _smoothed(unit.letters[row, letter], unit.reach[row, sound], chance, strength)
         found *= _smoothed(unit.reach[row, sound], unit.reach[row, EDGE], turn, 1.0)
     return found
 
