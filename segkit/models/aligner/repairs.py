@@ -54,6 +54,7 @@ def return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
             for piece, step, host in ((left, 1, right), (right, -1, left)):
                 beside[host, step, piece[1]].add(word)
                 hosts[piece, step, host[0]].add(host)
+    overt = Counter(unit for pieces in analyses.values() for unit, _ in pieces)
     changed: Analyses = {}
     # An affix has a better claim than the stem, which is beside too few words to tell.
     for (piece, step, owner), found in sorted(hosts.items(), key=lambda item: item[0][2] == STEM_UNIT):
@@ -63,7 +64,12 @@ def return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
         tagged, untagged = hosting & having[piece[0]], hosting - having[piece[0]]
         accompanied = set().union(*(beside[host, step, piece[1]] for host in found))
         usual = len(tagged & accompanied) / len(tagged)
-        if len(untagged & accompanied) >= max(4, 0.6 * usual * len(untagged)):
+        unspecific = len(untagged & accompanied) >= max(4, 0.6 * usual * len(untagged))
+        # Swahili z-i, k-i and v-i: a letter that a lone letter never lacks, and that its tag often does.
+        letters = all(len(string) == 1 for _, string in (piece, *found))
+        fitful = letters and overt[piece[0]] < 0.9 * len(having[piece[0]])
+        bound = fitful and owner != STEM_UNIT and len(accompanied) >= max(4, 0.8 * len(hosting))
+        if unspecific or bound:
             for word in accompanied & uses[piece]:
                 changed.setdefault(word, joined([(owner, p[1]) if p == piece else p for p in analyses[word]]))
     return changed
