@@ -21,7 +21,9 @@ from segkit.progress import Monitor
 _USUAL = AdaptorSettings()
 # The first is the adaptor model's own default, so that on a short list the two share it through the memo.
 _CHAINS = {_USUAL.grammar: _USUAL.chains, "PrStSu+SM": 2, "LongStem+Cluster": 2, "LongStem+PlainAffix": 2}
-_GRAMMAR_WEIGHTS, _MORFESSOR_SHARE = (1, 1, 2, 1), 0.25
+_MORFESSOR_SHARE = 0.25
+# The deepest grammar counts double, but on a very short list it tends to leave words whole.
+_DEEPEST, _ENOUGH_FOR_DEEPEST = "LongStem+Cluster", 300
 # Seconds a sweep. Past the first, some 4,000 words, no grammar has more than two chains. Past the second,
 # some 12,000, the chains learn from a part of the list.
 _SHORT, _BUDGET = 0.012, 0.04
@@ -66,7 +68,8 @@ def _votes(voters: Sequence[Voter], lexicon: Lexicon | None, words: Sequence[str
         for i, voter in enumerate(distinct)
     }
     cuts, stems = np.transpose([shares[voter] for voter in voters])
-    grammars = np.average(cuts, axis=1, weights=_GRAMMAR_WEIGHTS)
+    enough = len(voters[0].spelling.types) >= _ENOUGH_FOR_DEEPEST
+    grammars = np.average(cuts, axis=1, weights=[1 + (enough and name == _DEEPEST) for name in _CHAINS])
     morfessor = lexicon.chances(words) if lexicon else grammars
     cut = (1 - _MORFESSOR_SHARE) * grammars + _MORFESSOR_SHARE * morfessor
     return Votes(cut, np.column_stack([cuts, morfessor]), stems.mean(axis=1))
