@@ -36,6 +36,7 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     analyses: tuple[Analysis, ...] = ()
     how: How = How.IMPORTED
     note: str = ""
+    exported: tuple[Analysis, ...] = ()  # For a change in an exported sheet: what its row had said.
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -1,6 +1,11 @@
+import csv
+import io
+
+import pytest
 from msgspec.structs import replace
 
-from segkit.entries import How, Status
+from segkit import formats
+from segkit.entries import Decision, How, Status
 from segkit.project import library, merging
 from segkit.project.state import About
 from tests.project.steps import key, reopened, result
@@ -66,3 +71,50 @@ def test_a_second_file_adds_its_words_and_their_counts():
         ("eller", "", 1),
         ("atlar", "", 1),
     ]
+
+
+def exported_and_edited(workspace, **cells):
+    """The project's one word as an exported CSV, with some of its cells changed."""
+    work = formats.Work(list(workspace.state.results.values()), workspace.sources())
+    (row,) = csv.DictReader(io.StringIO(formats.write(work, "csv").decode("utf-8-sig")))
+    edited = io.StringIO()
+    csv.writer(edited).writerows([row.keys(), (row | cells).values()])
+    return formats.read_bytes(edited.getvalue().encode(), "words.csv")
+
+
+@pytest.mark.parametrize(
+    ("cells", "form", "note"),
+    [
+        ({"status": "approved"}, "ev-ler", "asked"),
+        ({"segmentation": "evl-er"}, "evl-er", "asked / Before the import: ev-ler."),
+    ],
+)
+def test_a_sheet_that_is_older_than_a_correction_does_not_lose_it(cells, form, note):
+    workspace = project(("evler", "", ""))
+    sheet = exported_and_edited(workspace, **cells)
+    workspace.decide({key(workspace, "evler"): replace(approval("ev-ler"), note="asked")}, "edit")
+    workspace.add(sheet, workspace.state.files[0].key)
+    found = result(workspace, "evler")
+    assert ("-".join(found.analysis.pieces), found.note) == (form, note)
+
+
+def test_an_exported_correction_and_its_note_can_be_changed_in_the_sheet():
+    workspace = project(("evler", "", ""))
+    workspace.decide({key(workspace, "evler"): replace(approval("e-vler"), note="ask")}, "edit")
+    for cells in ({"note": "ask again"}, {"segmentation": "ev-ler"}):
+        workspace.add(exported_and_edited(workspace, **cells), workspace.state.files[0].key)
+    assert (result(workspace, "evler").analysis.cuts, result(workspace, "evler").note) == ((2,), "ask again")
+
+
+def test_a_note_alone_does_not_block_the_files_analysis():
+    workspace = project(("evler", "", ""))
+    workspace.decide({key(workspace, "evler"): Decision(Status.SUGGESTED, note="odd")}, "note")
+    workspace.add(dataset(HEAD, ("evler", "", "ev-ler")), workspace.state.files[0].key)
+    found = result(workspace, "evler")
+    assert (found.status, found.analysis.cuts, found.note) == (Status.APPROVED, (2,), "odd")
+
+
+def test_a_file_of_affixes_alone_has_newer_versions_too():
+    workspace = library.create(About("Affixes"), formats.read_bytes(b"###SUFFIXES###\nler\n", "lk.txt"))
+    workspace.add(formats.read_bytes(b"###SUFFIXES###\nlar\n", "lk.txt"), workspace.state.files[0].key)
+    assert (len(workspace.state.files), len(workspace.state.knowledge.affixes)) == (1, 2)

@@ -140,14 +140,16 @@ def decide(
             return (
                 None if before is Status.SUGGESTED else imported(analyses(entry, form, gloss), before, note)
             )
-        return Decision(
-            status or before, record.analyses, How.SHEET if changed_status else How.IMPORTED, note
-        )
+        if status and changed_status:
+            return Decision(status, record.analyses, How.SHEET, note, exported=record.analyses)
+        return Decision(before, record.analyses, note=note)
     found = analyses(entry, form, gloss)
     if gloss == record.glosses and len(found) == 1 and found[0].unaligned:
         found = [_keeping_glosses(analysis, record) for analysis in analyses(entry, form, "")]
     return replace(
-        imported(found, status if status and changed_status else Status.APPROVED, note), how=How.SHEET
+        imported(found, status if status and changed_status else Status.APPROVED, note),
+        how=How.SHEET,
+        exported=record.analyses,
     )
 
 
