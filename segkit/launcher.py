@@ -7,10 +7,10 @@ import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 
 from segkit.errors import SegkitError
 from segkit.paths import APP_FOLDER
+from segkit.ui import warmup
 
 _ADDRESS = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
@@ -52,6 +52,4 @@ def _welcome(port: int, open_browser: bool) -> None:
     print(f"segkit is running at {link}\nKeep this window open while you work. Ctrl+C stops it.", flush=True)
     if open_browser:
         webbrowser.open(link)
-    # Loaded while the browser starts, so that the first chart need not wait for them.
-    for module in ("segkit.ui.shell", "pandas", "altair", "numba"):
-        import_module(module)
+    warmup.load()  # While the browser starts, so that the first results need not wait for it.

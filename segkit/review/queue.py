@@ -35,6 +35,9 @@ class Selection:
         if self.feature:
             found = [key for key in found if self.feature in (results[key].entry.features or ())]
         if text := nfc(self.text).strip().casefold():
+            # `ev-ler` finds evler, unless some word is spelled with that hyphen.
+            if "-" in text and not any(text in results[key].entry.word.casefold() for key in found):
+                text = text.replace("-", "")
             entries = ((key, results[key].entry) for key in found)
             found = [key for key, e in entries if text in f"{e.word}\n{e.lemma}\n{e.meaning}".casefold()]
         return found

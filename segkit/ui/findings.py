@@ -29,8 +29,8 @@ def heading(state: State, title: str) -> str:
     if unfit := state.suggestions.evidence.judged(group, Verdict.INCONSISTENT):
         more = f" and {len(unfit) - _NAMED} more" if len(unfit) > _NAMED else ""
         notice(
-            f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. Cutting cannot show marking "
-            "by tone, a change in the stem or an infix, so such features are left out here.",
+            f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. Cutting cannot show "
+            "marking by tone, a change in the stem or an infix, so such features are left out here.",
             "warning",
         )
     return group

@@ -11,7 +11,7 @@ from segkit.project import library, merging
 from segkit.project.state import About
 from segkit.project.workspace import Workspace
 from segkit.sources import Dataset
-from segkit.ui import importer, shell
+from segkit.ui import importer, shell, warmup
 from segkit.ui.privacy import is_personal
 from segkit.ui.text import counted, md, notice
 
@@ -62,7 +62,6 @@ def ask(workspace: Workspace | None) -> None:
 def show(workspace: Workspace) -> None:
     """Open a project at its results."""
     st.session_state.pop("received", None)
-    workspace.suggester.refresh()
     shell.select(workspace)
     shell.go_to("morphemes")
 
@@ -73,6 +72,7 @@ def confirm(workspace: Workspace | None, name: str, data: bytes) -> None:
         st.button("Choose another file", on_click=st.session_state.pop, args=("received", None))
         action = st.container(width="content")
     choice = st.container()
+    warmup.load()
     key = f"import {st.session_state.get('files received')}"
     dataset = importer.preview(name, data, key)
     if dataset is None:
@@ -115,6 +115,7 @@ def _differences(merge: merging.Merge) -> None:
         "gone": merge.gone,
         "gone from the file, but kept for your work on them": merge.kept,
         "analysed otherwise in the file, where your correction here stands": merge.overruled,
+        "corrected both here and in the sheet, where the sheet wins and yours goes in the note": merge.both,
     }
     shown = {what: entries for i, (what, entries) in enumerate(groups.items()) if entries or i < 3}
     counts = ", ".join(f"{len(entries):,} {what}" for what, entries in shown.items())

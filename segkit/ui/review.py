@@ -54,7 +54,8 @@ def draw(workspace: Workspace) -> None:
 
     listing = str(zlib.crc32(repr((selection, status, order)).encode()))
     view, seen = editor.position(listing)
-    view, passed = [key for key in view if key in state.results], set(seen)
+    gone = [key for key in seen if key not in state.results]  # An import was undone.
+    view, passed = ([], set()) if gone else (view, set(seen))
     unseen = (key for key in listed() if key not in passed)
     upcoming = list(
         islice(queue.varied(unseen, state.results, view) if order is How.USEFUL else unseen, _AHEAD + 1)
@@ -68,6 +69,8 @@ def draw(workspace: Workspace) -> None:
             "how": how,
             "screenful": SCREENFUL,
             "view": view,
+            "gone": gone,
+            "whenEmpty": _when_empty(len(st.session_state["ranked"][1])),
             "upcoming": upcoming[:_AHEAD],
             "more": len(upcoming) > _AHEAD,
             "cards": [cards.card(state, key) for key in view + upcoming[:_AHEAD]],
@@ -111,6 +114,12 @@ def _filters(workspace: Workspace, state: State) -> tuple[queue.Selection, Statu
         morph = st.selectbox("Morph", morphs, None, _cited, placeholder="Any", width=300, **kept("morph"))
     selection = queue.Selection(text, lemma, feature or "", morph)
     return selection, status, order, order if selection == queue.Selection() else How.SEARCH
+
+
+def _when_empty(matching: int) -> str:
+    if not matching:
+        return "No word matches."
+    return f"No word here has this status. Choose “All words” above to see {counted(matching, 'other')}."
 
 
 def _tags(state: State) -> list[str]:

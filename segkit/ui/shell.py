@@ -13,7 +13,7 @@ from segkit.errors import SegkitError
 from segkit.paths import APP_FOLDER
 from segkit.project import library
 from segkit.project.workspace import Workspace
-from segkit.ui import bar, editor
+from segkit.ui import bar, editor, warmup
 from segkit.ui.privacy import stop_address_lookups
 from segkit.ui.text import notice
 
@@ -79,6 +79,7 @@ def _open_linked_project(page: str) -> None:
         notice(str(error), "error")
         return
     select(workspace)
+    warmup.load()
     trouble = editor.courier(workspace)
     workspace.suggester.refresh()
     bar.draw(workspace)
@@ -115,10 +116,17 @@ def require(purpose: str, suggestions: bool = False) -> Workspace:
         notice(f"{purpose} Start by adding your words, or by opening a sample.")
         st.page_link(_file("data"), label="Go to Data", icon=PAGES["data"])
         st.stop()
-    if suggestions and not workspace.state.suggestions.by_entry and workspace.busy:
+    state = workspace.state
+    if not state.results:
+        notice("This project has known affixes, and no words yet. Add a file of words to it.")
+    elif not suggestions or state.suggestions.by_entry:
+        return workspace
+    elif workspace.busy:
         notice("segkit is looking for morphs. They will appear here in a moment.")
-        st.stop()
-    return workspace
+    else:
+        notice("No model has finished with these words, so only your own analyses are shown.", "warning")
+        return workspace
+    st.stop()
 
 
 def go_to(page: str) -> None:

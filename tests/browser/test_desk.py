@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import Desk, approved, import_file, stored
+from tests.browser.driver import Desk, approved, go, import_file, stored
 from tests.words import toy_file, tsv
 
 
@@ -29,8 +29,9 @@ def test_a_cut_is_moved_by_keyboard_and_its_glosses_follow(desk, page, server):
 
 
 def test_the_mouse_alone_is_enough_and_a_fix_carries_over_in_one_step(desk, page, server):
-    row = desk.row("kapitun")
-    desk.click_after(5, row)
+    desk.click_after(5, desk.row("kapitun"))
+    assert desk.pieces() == ["kapi", "tun"]  # The first click only selects.
+    desk.click_after(5)
     assert desk.pieces() == ["kapi", "t", "un"]
     page.get_by_role("button", name="Approve Enter").click()
     page.get_by_role("button", name="Preview").click()
@@ -50,13 +51,13 @@ def test_glosses_notes_flags_and_underlying_forms(desk, page, server):
     desk.press("Enter", "m")
     page.get_by_label("Underlying form of de").fill("DA")
     desk.press("Enter", "n")
-    page.keyboard.type("ask *Rosa*")
+    page.keyboard.type("ask *again*")
     desk.press("Enter", "f")
     desk.wait_until_saved()
     entries = {entry.word: entry for entry in stored(page, server).entries}
     suffix = entries["kapide"].approved[0].morphs[1]
     assert (suffix.gloss, suffix.underlying) == ("INE", "DA")
-    assert (entries["kapitun"].status, entries["kapitun"].decision.note) == ("flagged", "ask *Rosa*")
+    assert (entries["kapitun"].status, entries["kapitun"].decision.note) == ("flagged", "ask *again*")
     assert [desk.row(word).locator(".sign").text_content() for word in ("kapi", "kapide", "kapitun")] == [
         "○",
         "✓",
@@ -99,9 +100,9 @@ def test_approving_in_bulk(desk, page, server):
 
 
 def test_right_to_left_words_marks_and_input_methods(page, server):
-    import_file(page, server, ("words.tsv", tsv(("word",), ("كتابها",), ("ɛ̃́tɔ",), ("<b>x</b>",))))
+    import_file(page, server, ("words.tsv", tsv(("word",), ("كتابها",), ("ɛ̃́tɔ",), ("a<b>x</b>",))))
     desk = Desk(page).open("File order")
-    assert "".join(desk.pieces(desk.row("<b>x</b>"))) == "<b>x</b>"
+    assert "".join(desk.pieces(desk.row("a<b>x</b>"))) == "a<b>x</b>"
     assert desk.row("ɛ̃́tɔ").locator(".letter").all_text_contents() == ["ɛ̃́", "t", "ɔ"]
     while desk.current.locator(".cut").count():
         desk.current.locator(".cut").first.click()
@@ -120,3 +121,47 @@ def test_right_to_left_words_marks_and_input_methods(page, server):
     desk.press("Enter", "Enter")
     desk.wait_until_saved()
     assert approved(page, server) == {"كتابها": ("كتاب-ها", "本-?")}
+
+
+def test_what_is_typed_is_saved_on_leaving_and_dropped_on_escape(desk, page, server):
+    desk.press("g")
+    page.keyboard.type("OOPS")
+    desk.press("Escape", "ArrowDown", "g")
+    page.keyboard.type("INE")
+    desk.press("Tab")
+    page.keyboard.type("door")
+    desk.press("Enter", "Enter", "n")
+    page.keyboard.type("ask")
+    desk.row("kapiks").click()
+    desk.press("t")
+    page.get_by_role("textbox", name="Morphs").fill("kapik-s")
+    page.get_by_role("button", name="Approve Enter").first.click()
+    expect(desk.row("kapiks")).to_contain_text("approved")
+    assert approved(page, server) == {"kapide": ("kapi-de", "door-INE"), "kapiks": ("kapik-s", "kapi-GEN")}
+    assert [result.entry.word for result in stored(page, server).results.values() if result.note] == [
+        "kapitun"
+    ]
+
+
+def test_an_undone_mistake_does_not_stay_as_the_suggestion(desk, page, server):
+    desk.press("ArrowDown", "g")
+    page.keyboard.type("ZZ")
+    desk.press("Enter", "Enter")
+    expect(page.locator(".sk-learned")).to_be_visible()
+    desk.press("s", "Escape", "z")
+    expect(desk.current).to_have_attribute("data-word", "kapide")
+    expect(desk.current.locator("input.gloss").last).to_have_value("LOC")
+
+
+def test_a_held_key_approves_one_word(desk, page, server):
+    for _ in range(5):
+        page.keyboard.down("Enter")
+    desk.wait_until_saved()
+    assert len(approved(page, server)) == 1
+
+
+def test_an_edit_under_way_survives_a_change_of_page(desk, page, server):
+    desk.press("Space")
+    go(page, "Order")
+    expect(page.locator(".sk-project")).to_contain_text("1 approved")
+    assert approved(page, server)["kapi"][0] == "k-api"

@@ -58,19 +58,25 @@ function recut(card, base, cuts, known) {
   for (const { start, end, heirs } of pieces) {
     const source = heirs.find((morph) => morph.kind === "stem") ?? heirs[0];
     const twin = made.get(source);
-    if (twin) {
+    if (twin && twin.spans.at(-1)[1] < start) {
       twin.spans.push([start, end]);
       continue;
     }
-    const morph = { kind: "suffix", gloss: "", underlying: "", ...source, spans: [[start, end]] };
-    if (source && source.kind !== "stem") morph.gloss = heirs.map((m) => m.gloss).filter(Boolean).join(".");
-    if (source) made.set(source, morph);
+    const morph = { kind: "suffix", gloss: "", underlying: "", ...(!twin && source), spans: [[start, end]] };
+    if (morph.kind !== "stem") morph.gloss = heirs.filter((m) => m.kind !== "stem" && m.gloss).map((m) => m.gloss).join(".");
+    if (source && !twin) made.set(source, morph);
     morphs.push(morph);
   }
   for (const morph of morphs) if (morph.kind === "circumfix" && morph.spans.length < 2) morph.kind = "suffix";
-  morphs.forEach((morph, i) => morph.gloss || morph.kind === "stem" || glossNew(morph, morphs[i - 1], morphs, card, known));
+  for (const { start, end, morph } of old) {
+    const parts = morphs.filter((m) => m.kind !== "stem" && m.spans[0][0] >= start && m.spans[0][1] <= end);
+    if (morph.kind !== "stem" && parts.length > 1) shareOut(morph.gloss.split("."), parts, card, known);
+  }
+  for (const morph of morphs.filter((m) => !m.gloss && m.kind !== "stem")) {
+    morph.gloss = glossesOf(morph, card, known).find((gloss) => !morphs.some((other) => other.gloss === gloss)) ?? "";
+  }
   for (const zero of piecesOf(base).filter((p) => p.start === p.end)) {
-    const after = morphs.findIndex((morph) => morph.spans[0]?.[0] >= zero.start);
+    const after = morphs.findIndex(({ spans: [span] }) => span && span[0] + span[1] >= 2 * zero.start);
     morphs.splice(after < 0 ? morphs.length : after, 0, zero.morph);
   }
   return sided(morphs);
@@ -84,21 +90,22 @@ function likeliest(from, pieces, card, known) {
     const form = slice(card.word, piece.start, piece.end);
     const affixes = knownAs(form, card, known);
     const likely = from.morph.kind === "stem"
-      ? form.toLowerCase() === card.lemma.toLowerCase() || !affixes.length
+      ? 2 * (form.toLowerCase() === card.lemma.toLowerCase()) + !affixes.length
       : affixes.some(([, , gloss]) => gloss && from.morph.gloss.startsWith(gloss));
     return overlap > 0 ? overlap + 1000 * likely : -1;
   };
   return pieces.reduce((best, piece) => (score(piece) > score(best) ? piece : best));
 }
 
-function glossNew(morph, previous, morphs, card, known) {
-  const glosses = knownAs(formOf(card.word, morph), card, known).map(([, , gloss]) => gloss).filter(Boolean);
-  // Cutting -lerde PL.LOC in two gives PL and LOC.
-  const fused = previous && previous.kind !== "stem" ? previous.gloss.split(".") : [];
-  if (fused.length > 1) {
-    morph.gloss = glosses.find((gloss) => fused.includes(gloss)) ?? fused.at(-1);
-    previous.gloss = fused.filter((part) => part !== morph.gloss).join(".");
-  } else {
-    morph.gloss = glosses.find((gloss) => !morphs.some((other) => other.gloss === gloss)) ?? "";
+const glossesOf = (morph, card, known) => knownAs(formOf(card.word, morph), card, known).map(([, , gloss]) => gloss).filter(Boolean);
+
+// Cutting -lerde PL.LOC in two gives PL and LOC: to each part the label that it is known by, and the rest in order.
+function shareOut(labels, parts, card, known) {
+  if (labels.length < 2) return;
+  for (const part of parts) {
+    part.gloss = glossesOf(part, card, known).find((gloss) => labels.includes(gloss)) ?? "";
+    labels = labels.filter((label) => label !== part.gloss);
   }
+  const open = parts.filter((part) => !part.gloss);
+  open.forEach((part, i) => (part.gloss = labels.slice(i, i < open.length - 1 ? i + 1 : undefined).join(".")));
 }

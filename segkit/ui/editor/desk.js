@@ -18,7 +18,6 @@ class Desk {
       el("div.top", null, el("div.buttons", null, buttons), saved),
       el("div.main", null, list, el("div.side", null, banner, panel)),
       el("div.bottom", null, el("div.keys", null, keys.map(([key, use]) => el("span", null, el("kbd", null, key), ` ${use}`))), pager, progress), glosses);
-    this.root.addEventListener("focusout", () => setTimeout(() => this.onBlur()));
     parent.querySelector(".desk")?.remove();
     parent.append(this.root);
     addEventListener("pagehide", () => this.leave());
@@ -29,13 +28,13 @@ class Desk {
   update(data, report) {
     Object.assign(this, { data, report, size: data.screenful });
     this.outbox.onchange = (answers) => this.onReplies(answers);
-    const fresh = data.listing !== this.listing;
+    const fresh = data.listing !== this.listing || data.gone.some((id) => this.ids.includes(id));
     if (fresh) {
       this.leave();
       Object.assign(this, { listing: data.listing, ids: [], index: 0, mode: null });
     }
     this.unconfirmed = this.unconfirmed.filter(({ revision }) => !(revision <= data.revision));
-    const attended = this.attended && this.cards.get(this.ids[this.index]);
+    const attended = this.attended && (this.draft || !this.reopened) && this.cards.get(this.ids[this.index]);
     for (const card of data.cards) {
       const held = card.id === attended?.id && card.status === "suggested" && attended.status === "suggested";
       if (held && !same(card.analyses, attended.analyses)) {
@@ -51,7 +50,8 @@ class Desk {
     this.root.dataset.listing = this.listing;
     if (this.wanted > this.index && data.upcoming.length) this.moveTo(this.wanted);
     this.draw();
-    if (fresh && document.activeElement?.type !== "search") this.root.focus({ preventScroll: true });
+    const typing = document.activeElement?.matches("[type=search], [data-testid=stPopoverBody] *");
+    if (fresh && !typing) this.root.focus({ preventScroll: true });
     this.reportPlace();
   }
 
@@ -62,12 +62,12 @@ class Desk {
       if (typed && reply.error) this.parts.panel.querySelector(".problem").textContent = reply.error;
       else if (reply.error || reply.message) this.message = reply.error || reply.message;
       if (typed && !reply.error) {
-        this.setDraft(null);
+        this.mode = null;
         this.moveTo(this.index + 1);
       }
       if (reply.offers.length && this.mode !== "similar") this.offer = { offers: reply.offers, word: this.cards.get(edit.id ?? edit.items[0].id)?.word };
       const undone = this.ids?.indexOf(reply.ids[0]) ?? -1;
-      if (undone >= 0 && !this.draft) this.index = undone;
+      if (undone >= 0 && !this.draft && !this.mode) Object.assign(this, { index: undone, reopened: true });
     }
     this.unconfirmed = this.unconfirmed.filter(({ revision }) => !(revision <= this.data?.revision));
     this.draw();
@@ -109,6 +109,7 @@ class Desk {
 
   moveTo(index) {
     this.leave();
+    this.reopened = false; // A reopened word is not held, since its suggestion may have learned the mistake.
     if (index >= this.ids.length) this.extend();
     // Typing can outrun the words that the server has proposed. The move is then made when more arrive.
     this.wanted = index >= this.ids.length && this.data.more ? this.ids.length : 0;
@@ -146,8 +147,7 @@ class Desk {
     this.draft = morphs && !same(morphs, fromWire(card.analyses[0])) ? { id: card.id, morphs, base } : null;
   }
 
-  toggleAt(id, at) {
-    this.select(id);
+  toggleAt(at) {
     const card = this.card;
     if (at > 0 && at < card.stops.at(-1)) {
       const cuts = cutsOf(this.morphsOf(card));
@@ -179,6 +179,17 @@ class Desk {
     input.select();
   }
 
+  // What Esc or Cancel goes back to.
+  remember() {
+    this.before = this.draft;
+  }
+
+  cancel() {
+    this.draft = this.before?.id === this.card.id ? this.before : null;
+    this.parts.list.querySelector(".current").signature = null;
+    this.open(null);
+  }
+
   offerGlosses(card, morph) {
     const own = this.data.known.filter(([form]) => form === formOf(card.word, morph).toLowerCase());
     const glosses = [...own.map((known) => known[2]), ...card.features, ...this.data.known.map((known) => known[2])];
@@ -189,6 +200,7 @@ class Desk {
   discard() {
     this.setDraft(null);
     this.offer = null;
+    this.open(null);
   }
 
   // Saving
@@ -213,17 +225,21 @@ class Desk {
 
   decide(status) {
     const card = this.card;
-    if (this.draft) this.offer = null;
+    if (this.draft && this.mode !== "similar") this.offer = null;
     if (this.draft || card.status !== status) this.send(this.decision(card, status));
     this.setDraft(null);
   }
 
   // As in a spreadsheet, leaving an edited word keeps the edit.
   leave() {
+    const form = ["type", "note"].includes(this.mode) && this.parts.panel.querySelector("form[data-changed]");
+    if (form) form.requestSubmit();
+    this.mode = null;
     if (this.draft) this.decide(this.card.status === "flagged" ? "flagged" : "approved");
   }
 
   approve() {
+    if (["type", "similar"].includes(this.mode)) return this.parts.panel.querySelector("form").requestSubmit();
     this.decide("approved");
     this.moveTo(this.index + 1);
   }
@@ -236,6 +252,9 @@ class Desk {
   reset() {
     this.setDraft(null);
     this.decide("suggested");
+    this.reopened = true;
+    this.reported = null; // Asks for the latest suggestion.
+    this.reportPlace();
   }
 
   removeAnalysis(index) {
@@ -255,11 +274,14 @@ class Desk {
 
   approveView() {
     this.leave();
+    const flagged = this.view.filter((id) => this.cardOf(id).status === "flagged").length;
     this.approveMany(this.view.map((id) => [id, this.cardOf(id).analyses[0]]));
+    if (flagged) this.message = `Flagged words are approved one by one, so ${flagged} stayed flagged.`;
     this.turn(1);
   }
 
   sendTyped(form, gloss, add) {
+    this.setDraft(null);
     this.typedToken = this.send({ op: "typed", id: this.card.id, form, gloss, add, how: this.data.how });
     this.draw();
   }
@@ -270,9 +292,9 @@ class Desk {
   }
 
   step(undo) {
-    if (this.draft && undo) return this.discard();
-    this.offer = null;
-    this.send({ op: "step", undo });
+    const dropsDraft = this.draft && undo;
+    this.discard();
+    if (!dropsDraft) this.send({ op: "step", undo });
   }
 
   // Keys and drawing
@@ -290,24 +312,30 @@ class Desk {
     const target = event.composedPath()[0];
     if (event.isComposing && target !== this.root) return;
     if (target.matches("form *, input")) {
-      const leaves = event.key === "Escape" || (event.key === "Enter" && target.matches(".gloss"));
-      if (leaves) this.open(null);
+      if (event.key === "Escape") this.cancel();
+      else if (target.matches(".gloss")) this.onGlossKey(event, target);
       return;
     }
     if (target.matches("button") && ["Enter", " "].includes(event.key)) return;
     const command = commandFor(event);
     if (!command) return;
     event.preventDefault();
-    this.run(command);
+    // A key that is held down may move, and must not approve words that nobody has seen.
+    if (!event.repeat || /^(Arrow|Page)/.test(event.key)) this.run(command);
   }
 
-  onBlur() {
-    if (!document.hasFocus() || this.root.matches(":focus-within")) return;
-    this.leave();
-    this.draw();
+  onGlossKey(event, input) {
+    if (event.key === "Enter") this.open(null);
+    if (event.key !== "Tab") return;
+    event.preventDefault();
+    const all = [...this.parts.list.querySelectorAll("input.gloss")];
+    const next = all.at((all.indexOf(input) + (event.shiftKey ? -1 : 1)) % all.length);
+    next.focus();
+    next.select();
   }
 
   open(mode) {
+    if (mode) this.remember();
     this.mode = mode;
     if (!mode && (this.root.matches(":focus-within") || document.activeElement === document.body)) this.root.focus({ preventScroll: true });
     this.draw();
@@ -337,13 +365,13 @@ class Desk {
 
     const waiting = this.outbox.waiting.length;
     const trouble = waiting > 0 && this.outbox.trouble;
-    saved.className = waiting || this.draft ? "saved not" : "saved";
-    saved.textContent = waiting ? `${waiting} not saved yet` : this.draft ? "Edited" : "✓ Saved";
+    saved.className = waiting || this.draft || this.mode ? "saved not" : "saved";
+    saved.textContent = waiting ? `${waiting} not saved yet` : this.draft || this.mode ? "Editing" : "✓ Saved";
     const offered = offer && this.mode !== "similar";
-    patch(banner, [trouble, message, ended, offered && [offer.word, offer.offers.length], view.length > 0], () => [
+    patch(banner, [trouble, message, ended, offered && [offer.word, offer.offers.length], view.length || this.data.whenEmpty], () => [
       trouble && el("p.problem", null, `${trouble} segkit keeps trying.`),
       message && el("p", { dir: "auto" }, message),
-      !view.length ? el("p", null, "No words are left in this list.") : ended && el("p", null, "That was the last word in this list."),
+      !view.length ? el("p", null, this.data.whenEmpty) : ended && el("p", null, "That was the last word in this list."),
       offered && el("p.offer", null, el("span", null, "Your fix to ", el("bdi", null, offer.word), ` fits ${plural(offer.offers.length, "more word")}.`),
         button("Preview", "S", () => this.open("similar"))),
     ]);

@@ -51,7 +51,8 @@ class Outbox {
     this.inFlight = this.inFlight.filter(open);
     this.trouble = trouble;
     for (const edit of answered) stored((s) => s.removeItem(this.prefix + edit.token));
-    this.onchange?.(answered.map((edit) => [edit, replies[edit.token]]));
+    // Apart from this call, so that no fault in drawing can stop the saving.
+    queueMicrotask(() => this.onchange?.(answered.map((edit) => [edit, replies[edit.token]])));
     if (!this.inFlight.length) this.flush();
   }
 }

@@ -42,10 +42,12 @@ function field(label, properties) {
 function form(desk, title, action, submit, ...content) {
   const onsubmit = (event) => {
     event.preventDefault();
+    delete event.target.dataset.changed;
     submit(new FormData(event.target));
   };
-  return el("form", { onsubmit }, el("h4", null, title), ...content, el("div.problem", { role: "alert" }),
-    el("div.buttons", null, el("button.action.primary", { type: "submit" }, action, el("kbd", null, "Enter")), button("Cancel", "Esc", () => desk.open(null))));
+  const oninput = (event) => (event.currentTarget.dataset.changed = true);
+  return el("form", { onsubmit, oninput }, el("h4", null, title), ...content, el("div.problem", { role: "alert" }),
+    el("div.buttons", null, el("button.action.primary", { type: "submit" }, action, el("kbd", null, "Enter")), button("Cancel", "Esc", () => desk.cancel())));
 }
 
 const FORMS = {

@@ -7,7 +7,7 @@ function el(spec, properties, ...children) {
   const [name, ...classes] = spec.split(".");
   const element = document.createElement(name);
   element.className = classes.filter(Boolean).join(" ");
-  for (const [key, value] of Object.entries(properties ?? {})) {
+  for (const [key, value] of Object.entries(properties || {})) {
     if (key.startsWith("on") || key === "value") element[key] = value;
     else if (value !== false) element.setAttribute(key, value);
   }
@@ -54,14 +54,15 @@ function drawLetters(desk, card, piece, current) {
       const first = event.clientX < box.left + box.width / 2 === (card.dir === "ltr");
       return first ? start : end;
     };
-    return el(`span.letter${current && desk.caret === end && end < piece.end ? ".caret" : ""}`, {
+    // A click on another word only selects it.
+    return el(`span.letter${current && desk.caret === end && end < piece.end ? ".caret" : ""}`, current && {
       onmousemove: (event) => {
         const at = nearest(event);
         event.currentTarget.dataset.hover = !stops.includes(at) ? "" : at === start ? "start" : "end";
       },
       onclick: (event) => {
         const at = nearest(event);
-        if (stops.includes(at)) desk.toggleAt(card.id, at);
+        if (stops.includes(at)) desk.toggleAt(at);
       },
     }, slice(card.word, start, end));
   });
@@ -73,7 +74,10 @@ function drawGloss(desk, card, morphs, morph, current) {
   const input = el("input.gloss", {
     value: morph.gloss, dir: "auto", list: "glosses", autocomplete: "off", spellcheck: "false", placeholder: "gloss",
     "aria-label": `Gloss of ${formOf(card.word, morph)}`, "data-morph": morphs.indexOf(morph),
-    onfocus: () => desk.offerGlosses(card, morph),
+    onfocus: () => {
+      desk.remember();
+      desk.offerGlosses(card, morph);
+    },
     oninput: () => {
       fit(input);
       desk.changeMorph(morphs.indexOf(morph), { gloss: input.value });
@@ -86,7 +90,7 @@ function drawGloss(desk, card, morphs, morph, current) {
 function drawWord(desk, card, morphs, current) {
   return el("div.word", { dir: card.dir }, mapPieces(morphs, (piece, mark) => [
     mark && el(`button.cut${current && desk.caret === piece.start ? ".caret" : ""}`, {
-      tabindex: -1, title: "Remove this cut", onclick: () => desk.toggleAt(card.id, piece.start),
+      tabindex: -1, title: current && "Remove this cut", onclick: () => current && desk.toggleAt(piece.start),
     }, mark),
     el(`div.piece.${piece.morph.kind}`, null,
       el("span.form", null, piece.start < piece.end ? drawLetters(desk, card, piece, current) : "∅"),

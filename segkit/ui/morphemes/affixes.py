@@ -20,7 +20,7 @@ def draw(workspace: Workspace, state: State, group: str) -> None:
     unfit = state.suggestions.evidence.judged(group, Verdict.INCONSISTENT)
     morphemes = {m.label: m for m in state.inventory.morphemes(group) if m.label not in unfit}
     if not morphemes:
-        notice("No affixes were found in these words. Cut a few in Review, and segkit will learn from them.")
+        notice("These words have no affixes yet. Cut a few in Review, and segkit will learn from them.")
         return
     left, right = st.columns([2, 3], gap="medium")
     with left:
