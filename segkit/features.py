@@ -127,6 +127,14 @@ def gloss(tags: Iterable[str]) -> str:
     return ".".join(others + persons + numbers)
 
 
+def is_person_and_number(tags: Iterable[str]) -> bool:
+    """
+    >>> is_person_and_number(["PL", "3"]), is_person_and_number(["PL", "LOC"])
+    (True, False)
+    """
+    return bool(_PERSON_NUMBER.fullmatch(gloss(tags)))
+
+
 def tag_counts(entries: Iterable[Entry], merged: Merges = ()) -> Counter[str]:
     """How many entries have each atom."""
     counts: Counter[str] = Counter()

@@ -8,7 +8,8 @@ import regex
 
 # Suffixes begin with a dependent vowel sign (Hindi लड़क-ों), so those marks stand alone.
 _VOWEL_SIGN = r"\p{Indic_Syllabic_Category=Vowel_Dependent}"
-_ATTACHED = rf"[[\p{{M}}\u200c\u200d]--{_VOWEL_SIGN}]"
+# Raised digits and tone letters (nna⁴², ma˧˥) are tone marks like any accent.
+_ATTACHED = rf"[[\p{{M}}\u200c\u200d⁰¹²³⁴-⁹˥-˩]--{_VOWEL_SIGN}]"
 # A tie bar joins two letters into one sound (t͡s).
 _GRAPHEME = rf".(?:[\u035c\u0361].|{_ATTACHED})*"
 _FLAGS = regex.V1 | regex.DOTALL

@@ -13,7 +13,7 @@ from segkit.graphemes import as_typed, graphemes, nfc
         ("ɛ̃́ta", [], "ɛ̃́ t a"),
         ("t͡sa", [], "t͡s a"),
         ("लड़कों", [], "ल ड़ क ों"),
-        ("nna⁴²", [], "n n a ⁴ ²"),
+        ("nna⁴²", [], "n n a⁴²"),
         ("Tsaani", ["ts", "aa"], "Ts aa n i"),
         ("ngwa", ["ng", "ngw"], "ngw a"),
         ("ɛɛ́.", ["ɛɛ", ".."], "ɛɛ́ ."),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from math import log
 
+from segkit.features import is_person_and_number
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.extras import split_residues, split_themes
 from segkit.models.aligner.pieces import Analyses, joined, stem_of
@@ -197,6 +198,10 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
             elif not carries_both or company(morphs) in companies:
                 elsewhere[morphs[tags]] += count
         surprise[tags] = _surprise(here, elsewhere)
+    if len(carriers) == 2 and is_person_and_number(first + second):
+        # These are usually one morph, so it is enough that either part is found nowhere else: Swahili 3PL wa-
+        # is not w-a-, although 3SG is a-.
+        return max(surprise[tags] if len(having[tags]) > len(both) else total for tags in carriers)
     if len(carriers) == 2:
         # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say.
         return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=0.0)
