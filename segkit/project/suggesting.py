@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from segkit import models
 from segkit.entries import Status
 from segkit.models.base import Model
-from segkit.progress import SILENT, Monitor
+from segkit.progress import Monitor
 from segkit.project.jobs import Job
 from segkit.project.state import State, Suggestions
 
@@ -68,7 +68,10 @@ class Suggester:
             job.report(done, "" if corrected else message)
 
         def preview() -> None:
-            self._publish(state, model, SILENT, provisional=True)
+            still = Monitor(
+                lambda *_: report(job.done, job.message)
+            )  # It can be cancelled, and adds no progress.
+            self._publish(state, model, still, provisional=True)
 
         # Taken out while in use, since a model that is stopped part-way is in no fit state.
         fitted, self._fitted = self._fitted, None

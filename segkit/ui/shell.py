@@ -116,17 +116,15 @@ def require(purpose: str, suggestions: bool = False) -> Workspace:
         notice(f"{purpose} Start by adding your words, or by opening a sample.")
         st.page_link(_file("data"), label="Go to Data", icon=PAGES["data"])
         st.stop()
-    state = workspace.state
-    if not state.results:
+    if not workspace.state.results:
         notice("This project has known affixes, and no words yet. Add a file of words to it.")
-    elif not suggestions or state.suggestions.by_entry:
-        return workspace
-    elif workspace.busy:
-        notice("segkit is looking for morphs. They will appear here in a moment.")
-    else:
+        st.stop()
+    if suggestions and not workspace.state.suggestions.by_entry:
+        if workspace.busy:
+            notice("segkit is looking for morphs. They will appear here in a moment.")
+            st.stop()
         notice("No model has finished with these words, so only your own analyses are shown.", "warning")
-        return workspace
-    st.stop()
+    return workspace
 
 
 def go_to(page: str) -> None:

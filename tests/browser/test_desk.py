@@ -100,9 +100,9 @@ def test_approving_in_bulk(desk, page, server):
 
 
 def test_right_to_left_words_marks_and_input_methods(page, server):
-    import_file(page, server, ("words.tsv", tsv(("word",), ("كتابها",), ("ɛ̃́tɔ",), ("a<b>x</b>",))))
+    import_file(page, server, ("words.tsv", tsv(("word",), ("كتابها",), ("ɛ̃́tɔ",), ("a<b>x",))))
     desk = Desk(page).open("File order")
-    assert "".join(desk.pieces(desk.row("a<b>x</b>"))) == "a<b>x</b>"
+    assert "".join(desk.pieces(desk.row("a<b>x"))) == "a<b>x"
     assert desk.row("ɛ̃́tɔ").locator(".letter").all_text_contents() == ["ɛ̃́", "t", "ɔ"]
     while desk.current.locator(".cut").count():
         desk.current.locator(".cut").first.click()

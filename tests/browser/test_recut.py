@@ -31,6 +31,6 @@ KNOWN = [("li", "prefix", "PST"), ("de", "suffix", "LOC")]
 def test_glosses_follow_the_cuts(page, before, cuts, after):
     old = analysis(*before.split())
     card = {"word": old.word, "lemma": "ev", "features": [], "stops": [len(old.word)], "status": "approved"}
-    call = f"([card, morphs, cuts, known]) => {{ {SCRIPT}; return toWire(recut(card, fromWire(morphs), cuts, known)); }}"
+    call = f"([card, old, ...rest]) => {{ {SCRIPT}; return toWire(recut(card, fromWire(old), ...rest)); }}"
     morphs = page.evaluate(call, [card, msgspec.to_builtins(old.morphs), cuts, KNOWN])
     assert " ".join(leipzig.lines(msgspec.convert([old.word, morphs], Analysis))) == after
