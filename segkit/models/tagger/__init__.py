@@ -12,6 +12,7 @@ from segkit.models.bare.jobs import prepare, steps
 from segkit.models.bare.labels import Labeller, affix_codes, affix_side, calibrated
 from segkit.models.bare.spelling import Spelling
 from segkit.models.base import Model
+from segkit.models.tagger.stems import Stems
 from segkit.progress import SILENT, Monitor
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 _KINDS = (Kind.PREFIX, Kind.STEM, Kind.SUFFIX)  # In the CRF's order.
 _KNOWN, _REJECTED = 1.5, -25.0  # What a listed affix adds to the log odds of an analysis.
-_MOST_LESSONS = 10_000
+_MOST_LESSONS, _STEM_SAMPLE = 10_000, 3000
 # Calibrations: of the vote alone, and of a CRF that has learned from the very words it counts morphs in.
 _UNTAUGHT, _TAUGHT = (0.9, 0.5), (0.85, -0.3)
 
@@ -80,6 +81,10 @@ class Tagger(Model):
             lessons.setdefault(self._spelling.code(entry.word), Lesson(cuts, stem))
         labeller = Labeller(self._spelling, entries, self.knowledge)
         self._learner.learn(dict(list(lessons.items())[:_MOST_LESSONS]), self._bonuses(labeller), monitor)
+        types = self._spelling.types
+        read = self._learner.read(types[:: 1 + len(types) // _STEM_SAMPLE], SILENT)
+        stated = {word: (cuts, stem) for word, (cuts, stem) in lessons.items() if cuts and stem is not None}
+        self._stems = Stems({word: readings[0] for word, (readings, _) in read.items()}, stated)
         self._lessons, self._labeller = lessons, labeller
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
@@ -90,7 +95,8 @@ class Tagger(Model):
             words = [self._spelling.code(entry.word) for entry in batch]
             read = self._learner.read(words, step)
             for entry, word in zip(batch, words, strict=True):
-                readings, chance = read[word]
+                proposed, chance = read[word]
+                readings = [self._stems.settled(word, reading) for reading in proposed]
                 found.append(self._labeller.suggestion(entry, readings, calibrated(chance, slope, shift)))
         return found
 
