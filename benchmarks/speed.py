@@ -61,7 +61,8 @@ def command(name: str, file: Path) -> str:
 @inputs.data_option
 @inputs.sizes_option
 @inputs.kinds_option
-def main(data: Path, sizes: list[int], kinds: list[str]) -> None:
+@click.option("--compare-up-to", default=10_000, help="The largest size at which to time segkit compare.")
+def main(data: Path, sizes: list[int], kinds: list[str], compare_up_to: int) -> None:
     columns = {}
     with tempfile.TemporaryDirectory() as folder:
         for kind in kinds:
@@ -69,7 +70,8 @@ def main(data: Path, sizes: list[int], kinds: list[str]) -> None:
             package(inputs.write(data, kind, 50, Path(folder)))
             for size in sizes:
                 file = inputs.write(data, kind, size, Path(folder))
-                commands = {f"`segkit {name}`": command(name, file) for name in ("segment", "compare")}
+                names = ["segment", "compare"] if size <= compare_up_to else ["segment"]
+                commands = {f"`segkit {name}`": command(name, file) for name in names}
                 columns[f"{size:,} {kind}"] = commands | package(file)
     inputs.show(columns)
 

@@ -8,6 +8,8 @@ import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 
+from segkit import models
+from segkit.entries import Entry
 from segkit.errors import SegkitError
 from segkit.paths import APP_FOLDER
 from segkit.ui import warmup
@@ -52,4 +54,5 @@ def _welcome(port: int, open_browser: bool) -> None:
     print(f"segkit is running at {link}\nKeep this window open while you work. Ctrl+C stops it.", flush=True)
     if open_browser:
         webbrowser.open(link)
-    warmup.load()  # While the browser starts, so that the first results need not wait for it.
+    warmup.load()  # While the user finds their file, so that its first results need not wait.
+    models.create("aligner").fit([Entry("a", "a", ()), Entry("ab", "a", ("B",))])
