@@ -50,7 +50,7 @@ def test_a_project_of_0_1_0():
     assert table.rows[table.occurrences[1].row] == ("kapi", "kapide", "N;SG;LOC")
 
     assert [entry.word for entry in workspace.references()] == ["kapide", "tomulartun"]
-    assert (comparing.latest(workspace).scored, len(comparing.answers(workspace).runs)) == (2, 8)
+    assert (comparing.latest(workspace).scored, len(comparing.answers(workspace).runs)) == (2, 9)
     assert comparing.choices(workspace).variants[0].settings == {"prepare": False}
 
     assert workspace.step(undo=False)[0] == "Approve selade"
