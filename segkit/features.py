@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from segkit.entries import Entry
@@ -133,6 +133,14 @@ def is_person_and_number(tags: Iterable[str]) -> bool:
     (True, False)
     """
     return bool(_PERSON_NUMBER.fullmatch(gloss(tags)))
+
+
+def names_singular(tags: Sequence[str]) -> bool:
+    """
+    >>> names_singular(["obl", "sg"]), names_singular(["1", "SG"])
+    (True, False)
+    """
+    return "SG" in map(str.upper, tags) and not any(map(_PERSON.fullmatch, tags))
 
 
 def tag_counts(entries: Iterable[Entry], merged: Merges = ()) -> Counter[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from math import log
 
-from segkit.features import is_person_and_number
+from segkit.features import is_person_and_number, names_singular
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.extras import split_residues, split_themes
 from segkit.models.aligner.pieces import Analyses, joined, stem_of
@@ -21,12 +21,15 @@ _RARELY = 0.15
 def has_full_bundles(corpus: Corpus) -> bool:
     """Whether bundles name every category (`N;NOM;SG`), rather than only what has an affix (`PL`).
 
-    They do if they carry a part of speech and are seldom empty, or if nearly every word has a value of some
-    category.
+    They do if they carry a part of speech and are seldom empty, if nearly every word has a value of some
+    category, or if they spell out a noun's singular, as the heading `obl.sg` beside a bare headword does.
     """
     cells = Counter(corpus.cells)
     classed = sum(count for (name, tags), count in cells.items() if name and tags)
     bare = sum(count for (_, tags), count in cells.items() if not tags)
+    singular = sum(count for (_, tags), count in cells.items() if len(tags) > 1 and names_singular(tags))
+    if singular >= _RARELY * (cells.total() - bare) > 0:
+        return True
     return (2 * classed > cells.total() - bare and bare < _RARELY * cells.total()) or _has_category(cells)
 
 
@@ -203,8 +206,9 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
         # is not w-a-, although 3SG is a-.
         return max(surprise[tags] if len(having[tags]) > len(both) else total for tags in carriers)
     if len(carriers) == 2:
-        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say.
-        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=0.0)
+        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say. If that
+        # is true of both, nothing shows where one ends.
+        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=total)
     # The Finnish instructive is always plural, and its -in leaves no room for the plural's usual affix.
     always_with = len(both) == len(having[carriers[0]])
     return max(surprise.values()) if always_with else surprise[carriers[0]]

@@ -72,7 +72,7 @@ function drawGloss(desk, card, morphs, morph, current) {
   if (!current) return el("span.gloss", { dir: "auto", onclick: () => desk.editGloss(card.id, morphs.indexOf(morph)) }, morph.gloss || "\u00a0");
   const fit = (input) => (input.style.width = `${Math.min(18, Math.max(2.5, [...input.value].length * 1.15 + 0.8))}ch`);
   const input = el("input.gloss", {
-    value: morph.gloss, dir: "auto", list: "glosses", autocomplete: "off", spellcheck: "false", placeholder: "gloss",
+    value: morph.gloss, dir: "auto", list: "glosses", autocomplete: "off", spellcheck: "false", placeholder: "?",
     "aria-label": `Gloss of ${formOf(card.word, morph)}`, "data-morph": morphs.indexOf(morph),
     onfocus: () => {
       desk.remember();
