@@ -76,7 +76,7 @@ def plan(state: State, dataset: Dataset, replaces: str | None = None) -> Merge:
 
 def _reconciled(theirs: Decision, mine: Decision, known: Decision | None) -> Decision:
     """The decision on a word that the user worked on here, and about which its file has news."""
-    only_a_note = mine.status is Status.SUGGESTED or (known and replace(mine, note=known.note) == known)
+    only_a_note = mine.status is Status.SUGGESTED or bool(known and replace(mine, note=known.note) == known)
     if theirs.how is How.SHEET:
         # Ticking off an old guess in the sheet does not outweigh a later correction.
         wins = only_a_note or theirs.analyses != theirs.exported or mine.analyses in ((), theirs.exported)
