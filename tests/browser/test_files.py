@@ -3,14 +3,11 @@
 import zipfile
 
 import openpyxl
-import pytest
 from playwright.sync_api import expect
 
 from segkit.entries import Status
 from tests.browser.driver import approved, choose_file, go, import_file, select, settle, stored
 from tests.formats.files import FLEXTEXT, GRIDS, saved, workbook
-
-pytestmark = pytest.mark.browser
 
 
 def offer(page, server, name, data):

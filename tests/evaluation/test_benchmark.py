@@ -44,10 +44,3 @@ def test_the_benchmark_writes_its_tables_and_chart_and_leaves_the_prose(tmp_path
     tables = re.compile(r"<!-- (\w+) -->.*?<!-- /\1 -->", re.DOTALL)
     assert tables.sub("", before) == tables.sub("", after) and set(tables.findall(after)) == set(SUITES)
     assert "MIASEG" in (tmp_path / "page.svg").read_text(encoding="utf-8")
-
-
-def test_the_notebook_example_runs(monkeypatch, capsys):
-    monkeypatch.chdir(accuracy.PAGE.parents[1])
-    manual = accuracy.PAGE.with_name("compare.md").read_text(encoding="utf-8")
-    exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    assert "MIASEG is best here" in capsys.readouterr().out

@@ -183,6 +183,8 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
     one_morph = overt[first] + overt[second] - shown <= (1 - _MOST) * total
     if total < 3 or shown < _MOST * total or not (one_morph or full_bundles):
         return 0.0
+    if full_bundles and len(having[first]) == len(having[second]) == len(both):
+        return total  # They never part, so nothing shows where one ends.
     carriers = [tags for tags in (first, second) if overt[tags] > _RARELY * total]
 
     def company(morphs: dict[Tags, str]) -> frozenset[Tags]:
@@ -206,9 +208,8 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
         # is not w-a-, although 3SG is a-.
         return max(surprise[tags] if len(having[tags]) > len(both) else total for tags in carriers)
     if len(carriers) == 2:
-        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say. If that
-        # is true of both, nothing shows where one ends.
-        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=total)
+        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say.
+        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=0.0)
     # The Finnish instructive is always plural, and its -in leaves no room for the plural's usual affix.
     always_with = len(both) == len(having[carriers[0]])
     return max(surprise.values()) if always_with else surprise[carriers[0]]
