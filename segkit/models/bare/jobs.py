@@ -24,8 +24,9 @@ class Job:
     def __init__(self, work: Callable[[Tick], None], cost: float) -> None:
         self.work, self.cost, self.done = work, cost, 0.0
 
-    def run(self, stop: Event) -> None:
+    def run(self, go: Event, stop: Event) -> None:
         def tick(done: float) -> None:
+            go.wait()
             if stop.is_set():
                 raise Cancelled
             self.done = done
@@ -37,19 +38,22 @@ class Job:
 
 def run_jobs(jobs: Sequence[Job], monitor: Monitor, message: str, watch: Tick = lambda done: None) -> None:
     """Start the jobs in order, one on each core. However this ends, none is left running."""
-    stop, total = Event(), sum(job.cost for job in jobs)
+    go, stop, total = Event(), Event(), sum(job.cost for job in jobs)
     with ThreadPoolExecutor(os.cpu_count() or 1, "segkit-fit") as pool:
         try:
-            pending = {pool.submit(job.run, stop) for job in jobs}
+            pending = {pool.submit(job.run, go, stop) for job in jobs}
             while pending:
                 done = sum(job.done * job.cost for job in jobs) / total
+                go.clear()  # On a busy server a report waits for its turn, and the jobs must wait with it.
                 monitor.report(done, message)
+                go.set()
                 watch(done)
                 finished, pending = wait(pending, _POLL_SECONDS, FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
         finally:
             stop.set()
+            go.set()
     monitor.report(1.0, message)
 
 
