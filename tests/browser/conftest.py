@@ -34,7 +34,7 @@ def own_server(browser, tmp_path):
 def page(browser):
     """A new visitor. The test fails on any request that would leave loopback, and on any script error."""
     context = browser.new_context(viewport=LAPTOP)
-    context.set_default_timeout(int(os.environ.get("T", 60_000)))
+    context.set_default_timeout(60_000)
     faults = []
 
     def refuse(route):

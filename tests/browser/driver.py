@@ -26,7 +26,7 @@ FLAGS = [
 ]
 LAPTOP = {"width": 1366, "height": 768}
 # The first fit compiles its kernels.
-expect.set_options(timeout=int(os.environ.get("T", 90_000)))
+expect.set_options(timeout=90_000)
 
 
 class Server:
