@@ -84,6 +84,11 @@ class Analysis(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fals
 
     def form(self, morph: Morph) -> str:
         """How `morph` is spelled here: `ler`, `ke…an`, `sulat` around its infix, or empty for a zero."""
+        if (
+            morph.kind is Kind.SUFFIX and len(morph.spans) == 1
+        ):  # The space after `e-mme` is not the suffix's.
+            start, end = morph.spans[0]
+            return self.word[start] + self.word[start + 1 : end].rstrip(" ")
         joint = "…" if morph.kind is Kind.CIRCUMFIX else ""
         return joint.join([self.word[start:end] for start, end in morph.spans])
 

@@ -72,6 +72,8 @@ def atoms(entry: Entry, merged: Merges = ()) -> tuple[str, ...]:
     ('ACC', 'PL', 'PSS.2PL')
     >>> atoms(Entry("gelmedim", features=("PST.NEG", "1SG")))
     ('1', 'NEG', 'PST', 'SG')
+    >>> atoms(Entry("gelmişiz", features=("V", "INFR", "PL", "NOM(1)")))
+    ('INFR', 'NOM.1PL')
     """
     return _atoms(entry.features or (), entry.word_class, merged)
 
@@ -83,12 +85,22 @@ def _atoms(tags: tuple[str, ...], given_class: str, merged: Merges) -> tuple[str
     # Two arguments, as in `1SG;3PL`, would lose track of whose number is whose.
     several = sum(len(_PERSON_NUMBER.findall(tag)) + bool(_NUMBER.fullmatch(tag)) for tag in tags) > 1
     found: list[str] = []
-    for tag in tags:
+    for tag in _with_numbers(tags) if name == "V" else tags:
         if _CLASSES.get(tag.upper()) == name:
             found += tag.split(".")[1:]
         else:
             found += _unnested(_read_as(tag, merged), name == "V", several)
     return tuple(sorted({_read_as(atom, merged) for atom in found}))
+
+
+def _with_numbers(tags: tuple[str, ...]) -> tuple[str, ...]:
+    """A verb's lone number is that of its one argument: `NOM(1);PL` is `NOM(1,PL)`."""
+    nested = [found for tag in tags if (found := _NESTED.fullmatch(tag))]
+    numbers = [tag for tag in tags if _NUMBER.fullmatch(tag)]
+    if len(nested) == len(numbers) == 1 and _PERSON.fullmatch(nested[0][2]):
+        rest = [tag for tag in tags if tag not in (nested[0][0], numbers[0])]
+        return (*rest, f"{nested[0][1]}({nested[0][2]},{numbers[0]})")
+    return tags
 
 
 def _unnested(tag: str, verb: bool, several: bool) -> list[str]:

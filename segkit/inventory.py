@@ -45,9 +45,8 @@ def allomorphs(analysis: Analysis, group: str = "") -> list[Allomorph]:
     found, side = [], -1
     for morph in analysis.morphs:
         inner = morph.kind is Kind.STEM or morph.kind is Kind.INFIX or morph.kind is Kind.CIRCUMFIX
-        found.append(
-            Allomorph(group, morph.gloss, morph.kind, lower(analysis.form(morph)), 0 if inner else side)
-        )
+        place = 0 if inner else 1 if morph.kind is Kind.SUFFIX else side
+        found.append(Allomorph(group, morph.gloss, morph.kind, lower(analysis.form(morph)), place))
         if morph.kind is Kind.STEM:
             side = 1
     return found
@@ -91,7 +90,7 @@ class Inventory:
                         change(drafts[1], (group, each.form), key)
                     else:
                         change(drafts[0], each, key)
-                change(drafts[2], (group, tuple([each.label for each in found])), key)
+                change(drafts[2], (group, _pattern(found)), key)
 
         for key, result in changes.items():
             old = self.results.get(key)
@@ -174,6 +173,13 @@ def morphs_of(analysis: Analysis, allomorph: Allomorph) -> list[Morph]:
     """The morphs of `analysis` that have this allomorph's gloss, kind and form."""
     alike = [m for m in analysis.morphs if m.gloss == allomorph.gloss and m.kind is allomorph.kind]
     return [morph for morph in alike if lower(analysis.form(morph)) == allomorph.form]
+
+
+def _pattern(found: list[Allomorph]) -> tuple[str, ...]:
+    """The labels in order. A suffix before the stem is an auxiliary's, and has no place around the stem."""
+    labels = [each.label for each in found]
+    stem = labels.index(STEM) if STEM in labels else 0
+    return tuple([each.label for each in found[:stem] if each.kind is not Kind.SUFFIX] + labels[stem:])
 
 
 def _frame(labels: Sequence[str]) -> str:

@@ -77,7 +77,7 @@ def _pieces(analysis: Analysis) -> list[_Piece]:
     """Nothing for a word with a zero or a morph in two parts: such a fix is particular to its word."""
     if any(len(morph.spans) != 1 for morph in analysis.morphs):
         return []
-    return [_Piece(analysis.form(m), m.kind, m.gloss, m.underlying) for m in analysis.morphs]
+    return [_Piece(analysis.word[slice(*m.spans[0])], m.kind, m.gloss, m.underlying) for m in analysis.morphs]
 
 
 def _alike(old: list[_Piece], new: list[_Piece]) -> int:

@@ -33,7 +33,7 @@ def morph_weight(models, table, text, units, words, desks, number, unit, side, s
 def chain_of(entries, priors):
     corpus = Corpus(entries, NO_KNOWLEDGE)
     chain = Chain(corpus, Units(), priors, [0], lambda effort: None)
-    chain.lay_out(Plan(NO_KNOWLEDGE.features), corpus.distinct_cells)
+    chain.lay_out(Plan(NO_KNOWLEDGE.features))
     chain.recount()
     return chain
 

@@ -1,8 +1,9 @@
 """What approved analyses tell the aligner: fixed paths, where to cut similar words, and glosses."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +49,12 @@ class Approvals:
             if word in self.pieces:
                 self._count_cuts(word, -1)
                 del self.pieces[word]
-            if word in now and len(pieces := self._pieces(now[word])) < ITEMS:
+            if word in now and len(pieces := self._pieces(now[word], word)) < ITEMS:
                 self.pieces[word] = pieces
                 self._count_cuts(word, 1)
         return changed
 
-    def _pieces(self, analysis: Analysis) -> list[Stretch]:
+    def _pieces(self, analysis: Analysis, word: int) -> list[Stretch]:
         """Zeros are left out, an infix counts as part of its host, and so does half of a multigraph."""
         offsets = accumulate(map(len, graphemes(analysis.word, self.corpus.knowledge.letters)))
         ends = {offset: n for n, offset in enumerate(offsets, 1)}
@@ -63,7 +64,8 @@ class Approvals:
                 if found and found[-1].morph is morph:
                     found.pop()
                 found.append(Stretch(ends[end], morph, self.named(morph.gloss)))
-        return found
+        order = self.corpus.order(self.corpus.entries[word])
+        return _as_read(found, order, self.corpus.strings[word]) if order else found
 
     def named(self, gloss: str) -> frozenset[str]:
         """The tags that a gloss may name, whole (`PSS.2PL`) or in parts (`1SG`)."""
@@ -149,6 +151,15 @@ class Approvals:
             if named.issubset(tags):
                 return label, kind
         return None
+
+
+def _as_read(pieces: list[Stretch], order: list[int], string: str) -> list[Stretch]:
+    """The pieces of a form whose words are read in another order. A moved space begins the next piece."""
+    ends = [piece.end for piece in pieces]
+    places = [at + 1 if string[at] == " " and order[at] < order[0] else at for at in range(len(order))]
+    owners = [bisect_right(ends, order[at]) for at in places]
+    changes = enumerate(pairwise([*owners, NONE]), 1)
+    return [pieces[owner]._replace(end=at) for at, (owner, after) in changes if owner != after]
 
 
 def _windows(string: str, side: int) -> Iterator[tuple[int, str]]:

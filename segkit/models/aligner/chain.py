@@ -11,6 +11,7 @@ from segkit.errors import SegkitError
 from segkit.features import gloss
 from segkit.knowledge import Affix
 from segkit.models.aligner import counts, lattice, moves
+from segkit.models.aligner.association import excesses
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
@@ -51,8 +52,14 @@ class Units(dict[Unit, int]):
         self[unit] = len(self)
         return self[unit]
 
-    def assign(self, words: Array, which: Array, bundles: Sequence[Sequence[Unit]]) -> None:
-        """Give each word the bundle whose number it has in `which`."""
+    def assign(self, words: Array, plan: Plan, cells: Sequence[Cell], strings: Sequence[str]) -> None:
+        """Give each word the units of its cell, which it has as a number in `cells`."""
+        which = 2 * words["cell"]
+        if any(unit.auxiliary for unit in plan.optional):
+            roots = (" ",) if plan.roots is None else plan.roots
+            which += [any(root in string for root in roots) for string in strings]
+        kinds, which = np.unique(which, return_inverse=True)
+        bundles = [plan.units(cells[kind // 2], bool(kind % 2)) for kind in kinds.tolist()]
         sizes = np.array([min(len(bundle), ITEMS - 1) for bundle in bundles])
         numbers = np.zeros((len(bundles), ITEMS), np.int16)
         for row, bundle in enumerate(bundles):
@@ -78,13 +85,14 @@ class Chain:
         self.random = np.random.default_rng(seed)
         self.text, self.words = corpus.text, corpus.words.copy()
         self.desks = np.zeros(1, DESK)
+        self.excesses = np.zeros((0, 4), np.int64)
 
     def arrays(self) -> tuple[Array, Array, Array, Array, Array, Array]:
         return self.models, self.table, self.text, self.units, self.words, self.desks
 
-    def lay_out(self, plan: Plan, cells: Sequence[Cell]) -> None:
+    def lay_out(self, plan: Plan) -> None:
         self.plan = plan
-        self.numbers.assign(self.words, self.words["cell"], [plan.units(cell) for cell in cells])
+        self.numbers.assign(self.words, plan, self.corpus.distinct_cells, self.corpus.strings)
 
     def recount(self) -> float:
         """Count afresh the words that are marked as seated, and return their joint log weight."""
@@ -95,19 +103,31 @@ class Chain:
         self.units = self._blank_units()
         # The table never grows, so it is made large enough for the worst case.
         sizes, knowledge = self.words["size"].astype(np.int64), self.corpus.knowledge
-        most_keys = 6 * len(sizes) + 8 * sizes.sum() + len(self.units) * 2
+        most_keys = 6 * len(sizes) + 8 * sizes.sum() + len(self.units) * 2 + len(self.excesses)
         most_keys += min((sizes**2).sum(), len(self.units) ** 2)
-        most_keys += (len(knowledge.affixes) + len(knowledge.rejected)) * 4
+        most_keys += (len(knowledge.affixes) + len(knowledge.rejected) + len(self.plan.roots or ())) * 4
         self.table = np.zeros((2 ** int(1.1 * most_keys + 16).bit_length(), 2), np.int64)
+        counts.enter_excesses(self.table, self.excesses)
+        for root in self.plan.roots or ():
+            counts.bump(self.table, counts.key(counts.ROOT, 0, self._hash(root)), 1)
+        self.models["roots"] = self.plan.roots is not None
         self._enter_rulings(counts.KNOWN, knowledge.affixes)
         self._enter_rulings(counts.REJECTED, knowledge.rejected)
         seated = np.flatnonzero(self.words["seated"])
         self.words["seated"] = False
         return sum([moves.seat(*self.arrays(), batch) for batch in self.batches(seated, 0.2)])
 
+    def associate(self, chosen: Array) -> None:
+        """Look for new allomorphs among the strings that go with their tags in these words."""
+        names = sorted({unit.word_class for unit in self.numbers})
+        classes = np.array([names.index(unit.word_class) for unit in self.numbers])
+        self.excesses = excesses(self.text, self.words[chosen], classes)
+        self.recount()
+
     def believe(self, priors: Priors) -> None:
         for name, value in priors._asdict().items():
             self.models[name] = value
+        self.models["association"] *= bool(len(self.excesses))
         sizes = np.arange(LONGEST + 2)
         lengths = sizes * priors.length_ratio**sizes
         self.models["lengths"] = lengths / lengths.sum()
@@ -118,15 +138,20 @@ class Chain:
         units["gloss"] = [self._glosses.setdefault((u.tags, u.side), n) for u, n in self.numbers.items()]
         units["side"] = [unit.side for unit in self.numbers]
         units["optional"] = units["side"] != NONE
+        units["auxiliary"] = [unit.auxiliary for unit in self.numbers]
         ruled = self.plan.ruled_unmarked
         units["required"] = [
             u.side == NONE and len(u.tags) == 1 and ruled.get((u.word_class, u.tags[0])) is False
             for u in self.numbers
         ]
-        shares = np.array([self.corpus.share(unit.word_class, unit.tags) for unit in self.numbers])
+        shares = np.array([self.corpus.bundles.share(unit.word_class, unit.tags) for unit in self.numbers])
         # Unmarked values, such as singular, are mostly the common ones.
         usual = self.priors.empty * (0.05 + 0.95 * shares)
         units["empty"] = np.select([units["optional"], units["required"]], [0.5, 1e-9], usual)
+        weightless = np.array([self.corpus.bundles.is_weightless(unit) for unit in self.numbers])
+        units["toll"] = (
+            self.priors.toll * np.sqrt(shares) * (weightless & ~units["optional"] & ~units["required"])
+        )
         if not self.corpus.lemmas_are_spelled:
             # With no lemma to show where stems end, a singular would claim their last letter: tal-o, tal-o-n.
             units["reluctance"] = self.priors.reluctance * shares * ~units["optional"]
@@ -141,10 +166,17 @@ class Chain:
             # A known affix whose gloss is no tag may belong to any unit. A rejected one belongs to none.
             anywhere = not affix.gloss or ruling == counts.KNOWN
             if string and side != NONE and (anywhere or affix.gloss in named):
-                spelled = int(self.corpus.text_of([string])["hash"][-2])
-                owner = named.get(affix.gloss, NONE)
-                counts.bump(self.table, counts.key(ruling, 2 * owner + side, spelled), 1)
+                owner, readings = named.get(affix.gloss, NONE), [(side, string)]
+                if (
+                    side == PREFIX and self.corpus.phrasing
+                ):  # It may begin a word that is read after the stem.
+                    readings.append((SUFFIX, " " + string.strip()))
+                for side, string in readings:
+                    counts.bump(self.table, counts.key(ruling, 2 * owner + side, self._hash(string)), 1)
                 self.models["rulings"] = True
+
+    def _hash(self, string: str) -> int:
+        return int(self.corpus.text_of([string])["hash"][-2])
 
     def load_kernels(self) -> None:
         """Call each on no words, so that the first compilation is over before progress is counted."""

@@ -13,8 +13,10 @@ from segkit.entries import Entry
 from segkit.graphemes import graphemes
 from segkit.knowledge import Knowledge
 from segkit.limits import MAX_GRAPHEMES
+from segkit.models.aligner.bundles import Bundles
 from segkit.models.aligner.counts import index_text
-from segkit.models.aligner.plan import Cell, Tags, cell_of
+from segkit.models.aligner.phrases import Phrasing
+from segkit.models.aligner.plan import Cell, cell_of
 from segkit.models.aligner.records import CONSONANT, EDGE, LETTERS, NONE, TEXT, VOWEL, WORD, Array
 
 _VOWELS = regex.compile(
@@ -35,6 +37,7 @@ class Alphabet(dict[str, str]):
     def __init__(self, letters: tuple[str, ...]) -> None:
         self.letters = letters
         self.stands_for: dict[str, str] = {}
+        self._shapes: dict[str, str] = {}
 
     def __missing__(self, grapheme: str) -> str:
         lower = "i" if grapheme == "İ" else grapheme.lower().replace("ς", "σ")
@@ -55,6 +58,12 @@ class Alphabet(dict[str, str]):
 
     def is_vowel(self, char: str) -> bool:
         return _is_vowel(self.stands_for.get(char, char))
+
+    def shape(self, string: str) -> str:
+        """What allomorphs that differ only in their vowels have in common. A y may well be a consonant."""
+        if string not in self._shapes:
+            self._shapes[string] = "".join(["a" if c != "y" and self.is_vowel(c) else c for c in string])
+        return self._shapes[string]
 
 
 def _codes(strings: Sequence[str]) -> Array:
@@ -79,6 +88,10 @@ class Corpus:
         self.cells: list[Cell] = [cell_of(entry, knowledge.features) for entry in entries]
         self.lemmas_are_spelled = self._lemmas_resemble_words()
         self._spellings: dict[str, str] = {}
+        spellings = [self.spelling(entry) for entry in entries]
+        self.phrasing = Phrasing(self.strings, spellings, [_lemma(entry) for entry in entries])
+        if self.phrasing:
+            self.strings = [self.read(entry) for entry in entries]
         self.paradigms: dict[str, list[int]] = defaultdict(list)  # The simplest words come first.
         sizes = [(len(cell[1]), len(string)) for cell, string in zip(self.cells, self.strings, strict=True)]
         for number in sorted(range(len(entries)), key=sizes.__getitem__):
@@ -88,14 +101,20 @@ class Corpus:
         self.text, self.words = self.encode(entries, self.strings, 0, 0)
         numbers = {cell: number for number, cell in enumerate(dict.fromkeys(self.cells))}
         self.distinct_cells = list(numbers)
-        self._sizes = Counter[tuple[str, str | None]]()
-        for (name, tags), count in Counter(self.cells).items():
-            self._sizes.update({(name, tag): count for tag in (None, *tags)})
+        lengths = self.words["length"] - np.diff(self.words["spelling"])[:, 0]
+        self.bundles = Bundles(self.cells, lengths, self.words["lemma"])
         self.words["cell"] = [numbers[cell] for cell in self.cells]
 
-    def share(self, name: str, tags: Tags) -> float:
-        """The share of a class's words that have the rarest of `tags`."""
-        return min((self._sizes[name, tag] for tag in tags), default=0) / max(self._sizes[name, None], 1)
+    def order(self, entry: Entry) -> list[int]:
+        """Where each grapheme that is read stands in the word, or nothing if it is read as it stands."""
+        if not (self.phrasing and " " in entry.word):
+            return []
+        return self.phrasing.order(self.alphabet.encode(entry.word), self.spelling(entry))
+
+    def read(self, entry: Entry) -> str:
+        """The string that stands for the word."""
+        string = self.alphabet.encode(entry.word)
+        return "".join([string[at] for at in self.order(entry)]) or string
 
     def _lemmas_resemble_words(self) -> bool:
         """Glosses such as `house` share a few letters with some of their words by chance."""

@@ -28,12 +28,13 @@ from segkit.models.aligner.records import (
 # What a key counts.
 ANY_AFFIX, GLOSS, GLOSS_TOTAL, ALLOMORPH, SOUND, HARMONY, NEIGHBOUR, ORDER = map(int64, range(1, 9))
 ANY_STEM, LEMMA_STEM, LEMMA_TOKENS, LEMMA_TYPES, VARIANT, KNOWN, REJECTED = map(int64, range(9, 16))
-THEME, THEME_TOKENS = map(int64, range(16, 18))
+THEME, THEME_TOKENS, EXCESS, ROOT = map(int64, range(16, 20))
 WHOLE = 60  # An edit's weight is shared among the words that have its stem, in this many parts.
+PARTS = 1000  # An excess is kept as a whole number of these.
 APPROVED_WEIGHT = 3  # An approved word counts as this many.
-_SPACE = ord(" ") + 1
+SPACE = ord(" ") + 1
 HASH_BASE = 0x2545F4914F6CDD1D
-_POWERS = np.cumprod(np.array([1] + [HASH_BASE] * POSITIONS, dtype=np.int64))
+POWERS = np.cumprod(np.array([1] + [HASH_BASE] * POSITIONS, dtype=np.int64))
 
 
 @compiled
@@ -46,7 +47,7 @@ def key(kind: int, first: int, second: int) -> int:
 @inner
 def spelled(text: Array, start: int, end: int) -> int:
     """The hash of a span of the text."""
-    return text[end - 1].hash - text[start - 1].hash * _POWERS[end - start]
+    return text[end - 1].hash - text[start - 1].hash * POWERS[end - start]
 
 
 @inner
@@ -81,6 +82,12 @@ def bump(table: Array, wanted: int, change: int) -> int:
     return -1
 
 
+@compiled
+def enter_excesses(table: Array, rows: Array) -> None:
+    for row in rows:
+        bump(table, key(EXCESS, 2 * row[0] + row[1], row[2]), row[3])
+
+
 @inner
 def uniform(model: Record) -> float:
     model.random = model.random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
@@ -94,7 +101,7 @@ def index_text(text: Array) -> None:
         here, back = text[at], text[len(text) - 1 - at]
         if here.sound != EDGE:
             here.hash = text[at - 1].hash * HASH_BASE + here.code
-            here.spaces = text[at - 1].spaces + (here.code == _SPACE)
+            here.spaces = text[at - 1].spaces + (here.code == SPACE)
             here.vowels[SUFFIX] = here.letter if here.sound == VOWEL else text[at - 1].vowels[SUFFIX]
         if back.sound != EDGE:
             back.vowels[PREFIX] = back.letter if back.sound == VOWEL else text[len(text) - at].vowels[PREFIX]

@@ -25,7 +25,7 @@ def _residues(corpus: Corpus, analyses: Analyses, side: int) -> dict[int, str]:
     return residues
 
 
-def split_residues(plan: Plan, corpus: Corpus, analyses: Analyses, side: int, full_bundles: bool) -> None:
+def split_residues(plan: Plan, corpus: Corpus, analyses: Analyses, side: int) -> None:
     """A residue that recurs with one tag is half of a circumfix (ke-abadi-an). Others mark no listed tag."""
     residues, lemmas = _residues(corpus, analyses, side), corpus.words["lemma"].tolist()
     spread = Counter(residue for residue, _ in {(found, lemmas[word]) for word, found in residues.items()})
@@ -51,7 +51,9 @@ def split_residues(plan: Plan, corpus: Corpus, analyses: Analyses, side: int, fu
         if len(recurring & words) >= max(3, 0.6 * len(words)) and len(recurring & others) < 0.3 * len(others):
             split(unit._replace(side=side), words)
     for name, words in classes.items():
-        if len(recurring & words) >= max(5, (0.25 if full_bundles else 0.6) * len(words)):
+        # A stem's own variants often differ by a letter.
+        longer = sum(len(residues[word]) > 1 for word in recurring & words) if corpus.bundles.full else 0
+        if len(recurring & words) >= max(5, 0.6 * len(words)) or longer >= max(5, 0.2 * len(words)):
             split(Unit(name, (), side), words)
 
 

@@ -1,10 +1,12 @@
 """How each tag shows in the words, and whether affixes account for it at all."""
 
 from collections import Counter, defaultdict
+from itertools import accumulate, pairwise
 
 from segkit.evidence import TagFinding, Verdict
 from segkit.graphemes import graphemes
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces
 from segkit.models.aligner.plan import Cell, Findings, Plan
 
@@ -30,7 +32,7 @@ def examine(plan: Plan, corpus: Corpus, analyses: Analyses) -> Findings:
     for (name, tags), found in sorted(morphs.items()):
         forms = Counter(form for form in found.values() if form)
         # Too few words prove nothing, and neither does a tag that every word has.
-        judged = len(found) >= _ENOUGH and corpus.share(name, tags) < 0.95
+        judged = len(found) >= _ENOUGH and corpus.bundles.share(name, tags) < 0.95
         recurring = _recurring(corpus, forms) if judged else set(forms)
         affixed = [word for word, form in found.items() if form in recurring]
         bare = [word for word, form in found.items() if not form and (word in steady or not judged)]
@@ -59,7 +61,7 @@ def _recurring(corpus: Corpus, forms: Counter[str]) -> set[str]:
     """The commonest allomorphs, and longer ones that differ from them only in their vowels: -lar, -lör."""
 
     def shape(form: str) -> str:
-        return "".join("a" if len(form) > 2 and corpus.alphabet.is_vowel(char) else char for char in form)
+        return corpus.alphabet.shape(form) if len(form) > 2 else form
 
     # Noun class markers are many, but they are a closed set, which reduplicants and stem pieces are not.
     closed = sum(count for _, count in forms.most_common(_CLOSED_SET) if count > 1) >= 0.88 * forms.total()
@@ -75,7 +77,10 @@ def _stem_behaviour(corpus: Corpus, analyses: Analyses) -> tuple[set[int], set[i
     Turkish kitab-ı is in the second set. Navajo stems, which take prefixes but change at their end, are not.
     """
     lemmas = corpus.words["lemma"].tolist()
-    stems = {word: "".join([s for unit, s in pieces if not unit.tags]) for word, pieces in analyses.items()}
+    stems = {
+        word: "".join([string for unit, string in pieces if not (unit.tags or unit.auxiliary)])
+        for word, pieces in analyses.items()
+    }
     paradigms: dict[int, Counter[str]] = defaultdict(Counter)
     for word, stem in stems.items():
         paradigms[lemmas[word]][stem] += 1
@@ -94,5 +99,8 @@ def _stem_behaviour(corpus: Corpus, analyses: Analyses) -> tuple[set[int], set[i
 
 
 def _form_line(corpus: Corpus, word: int, pieces: Pieces) -> str:
-    letters = iter(graphemes(corpus.entries[word].word, corpus.knowledge.letters))
-    return "-".join("".join(next(letters) for _ in string) for _, string in pieces)
+    entry, ends = corpus.entries[word], list(accumulate(len(string) for _, string in pieces))
+    if order := corpus.order(entry):
+        ends = [end for end, _ in stretches(order, corpus.strings[word], ends)]
+    letters = graphemes(entry.word, corpus.knowledge.letters)
+    return "-".join("".join(letters[start:end]) for start, end in pairwise([0, *ends]))

@@ -1,5 +1,7 @@
 """Alignments as plain lists, for the steps that reason about them in Python."""
 
+from collections import defaultdict
+
 from segkit.models.aligner.plan import Unit
 from segkit.models.aligner.records import SUFFIX
 
@@ -37,3 +39,11 @@ def joined(pieces: Pieces) -> Pieces:
     for unit, string in pieces:
         found.append((unit, found.pop()[1] + string if found and found[-1][0] == unit else string))
     return found
+
+
+def words_of_pieces(analyses: Analyses) -> dict[Piece, set[int]]:
+    uses: dict[Piece, set[int]] = defaultdict(set)
+    for word, pieces in analyses.items():
+        for piece in pieces:
+            uses[piece].add(word)
+    return dict(uses)

@@ -12,6 +12,7 @@ from segkit.knowledge import FeatureChoices
 
 Tags = tuple[str, ...]
 Cell = tuple[str, Tags]  # A word class and a bundle of atoms: one cell of a paradigm.
+AUXILIARY = -2  # As a unit's slot.
 
 
 def cell_of(entry: Entry, choices: FeatureChoices) -> Cell:
@@ -27,6 +28,11 @@ class Unit(NamedTuple):
     side: int = -1
     slot: int = 0
 
+    @property
+    def auxiliary(self) -> bool:
+        """Whether this is the root of a separate word: Turkish gel-iyor ol-acak."""
+        return self.slot == AUXILIARY
+
 
 @dataclass
 class Plan:
@@ -36,6 +42,7 @@ class Plan:
     unmarked: set[tuple[str, str]] = field(default_factory=set)
     fused: list[Cell] = field(default_factory=list)
     optional: set[Unit] = field(default_factory=set)
+    roots: tuple[str, ...] | None = None  # The auxiliaries, each with its space, once they have been found.
 
     def __post_init__(self) -> None:
         self.ruled_unmarked = {(name, tag): ruling for name, tag, ruling in self.choices.unmarked}
@@ -62,10 +69,12 @@ class Plan:
                     left -= set(tags)
         return sorted(found + [(tag,) for tag in left if not self.is_unmarked(name, tag)])
 
-    def units(self, cell: Cell) -> list[Unit]:
+    def units(self, cell: Cell, auxiliary: bool = True) -> list[Unit]:
         groups = self.groups(cell)
         extra = (u for u in self.optional if u.word_class == cell[0] and (not u.tags or u.tags in groups))
-        return [Unit(cell[0], tags) for tags in groups] + sorted(extra)
+        return [Unit(cell[0], tags) for tags in groups] + sorted(
+            u for u in extra if auxiliary or not u.auxiliary
+        )
 
     def listed(self, cell: Cell) -> list[Cell]:
         """The cell's groups, and each of its unmarked tags."""

@@ -1,71 +1,22 @@
-"""Reading off the alignments which tags are unmarked, and which are fused."""
+"""Reading a better plan off the alignments: which tags are fused, and which are unmarked."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import combinations
-from math import log
 
-from segkit.features import is_person_and_number, names_singular
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.extras import split_residues, split_themes
+from segkit.models.aligner.fusion import MOST, RARELY, fuse, patterns_of, regrouped
 from segkit.models.aligner.pieces import Analyses, joined, stem_of
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
-from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
-
-Pattern = tuple[tuple[Tags, str], ...]  # Each group of a bundle with its morph, empty ones included.
-Rows = list[tuple[dict[Tags, str], int]]  # Patterns, with the number of words that have each.
-_MOST = 0.8
-_RARELY = 0.15
+from segkit.models.aligner.records import PREFIX, SUFFIX
 
 
-def has_full_bundles(corpus: Corpus) -> bool:
-    """Whether bundles name every category (`N;NOM;SG`), rather than only what has an affix (`PL`).
-
-    They do if they carry a part of speech and are seldom empty, if nearly every word has a value of some
-    category, or if they spell out a noun's singular, as the heading `obl.sg` beside a bare headword does.
-    """
-    cells = Counter(corpus.cells)
-    classed = sum(count for (name, tags), count in cells.items() if name and tags)
-    bare = sum(count for (_, tags), count in cells.items() if not tags)
-    singular = sum(count for (_, tags), count in cells.items() if len(tags) > 1 and names_singular(tags))
-    if singular >= _RARELY * (cells.total() - bare) > 0:
-        return True
-    return (2 * classed > cells.total() - bare and bare < _RARELY * cells.total()) or _has_category(cells)
-
-
-def _has_category(cells: Counter[Cell]) -> bool:
-    sizes: Counter[int] = Counter()
-    having: dict[str, set[Cell]] = defaultdict(set)
-    for cell, count in cells.items():
-        sizes[len(cell[1])] += count
-        for tag in cell[1]:
-            having[tag].add(cell)
-    if any(size and count >= 0.9 * cells.total() for size, count in sizes.items()):
-        return True
-    common = sorted(having, key=lambda tag: (-sum(cells[cell] for cell in having[tag]), tag))[:12]
-    for size in (1, 2, 3):
-        for values in combinations(common, size):
-            covered = set().union(*(having[tag] for tag in values))
-            exclusive = len(covered) == sum(len(having[tag]) for tag in values)
-            if exclusive and sum(cells[cell] for cell in covered) >= 0.9 * cells.total():
-                return True
-    return False
-
-
-def revise(plan: Plan, corpus: Corpus, analyses: Analyses, full_bundles: bool) -> tuple[Plan, Analyses]:
+def revise(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, Analyses]:
     """A plan that fits the alignments better, and the alignments in its terms."""
     plan = replace(plan, unmarked=set(plan.unmarked), fused=list(plan.fused), optional=set(plan.optional))
-    for _ in range(3):
-        fused = [
-            (name, tags)
-            for name, patterns in _patterns(plan, corpus, analyses).items()
-            for tags in _fusions(plan, name, patterns, full_bundles) or _completions(plan, name, patterns)
-        ]
-        if not fused:
-            break
-        plan.fused += fused
-        analyses = _regrouped(plan, corpus, analyses)
-    for name, patterns in _patterns(plan, corpus, analyses).items():
+    plan, analyses = drop_strays(plan, corpus, analyses)
+    analyses, full_bundles = fuse(plan, corpus, analyses), corpus.bundles.full
+    for name, patterns in patterns_of(plan, corpus, analyses).items():
         words, overt = Counter[Tags](), Counter[Tags]()
         for pattern, count in patterns.items():
             for tags, string in pattern:
@@ -75,16 +26,60 @@ def revise(plan: Plan, corpus: Corpus, analyses: Analyses, full_bundles: bool) -
             if len(tags) > 1 or total < (3 if full_bundles else 5) or (name, tags[0]) in plan.ruled_unmarked:
                 continue
             # A tag that contrasts with nothing cannot be what only some of the words show.
-            idle = full_bundles and corpus.share(name, tags) > 0.95 and overt[tags] < _MOST * total
-            if idle and overt[tags] > _RARELY * total:
+            idle = full_bundles and corpus.bundles.share(name, tags) > 0.95 and overt[tags] < MOST * total
+            if idle and overt[tags] > RARELY * total:
                 analyses = _disowned(plan, analyses, Unit(name, tags))
-            if idle or overt[tags] <= _RARELY * total:
+            if idle or overt[tags] <= RARELY * total:
                 plan.unmarked.add((name, tags[0]))
-    analyses = _regrouped(plan, corpus, analyses)
+    analyses = regrouped(plan, corpus, analyses)
     for side in (PREFIX, SUFFIX):
-        split_residues(plan, corpus, analyses, side, full_bundles)
+        split_residues(plan, corpus, analyses, side)
         split_themes(plan, corpus, analyses, side)
     return plan, analyses
+
+
+def drop_strays(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, Analyses]:
+    """Take a common weightless value for unmarked, if its morphs look like parts of their neighbours."""
+    strays = set()
+    for name, tag in sorted({(name, tag) for name, tags in corpus.distinct_cells for tag in tags}):
+        unit, common = Unit(name, (tag,)), corpus.bundles.share(name, (tag,)) >= 0.3
+        undecided = (name, tag) not in plan.ruled_unmarked and (name, tag) not in plan.unmarked
+        if common and undecided and corpus.bundles.is_weightless(unit) and _is_stray(corpus, analyses, unit):
+            strays.add((name, tag))
+            analyses = _dissolved(analyses, unit)
+    return replace(plan, unmarked=plan.unmarked | strays), analyses
+
+
+def _is_stray(corpus: Corpus, analyses: Analyses, unit: Unit) -> bool:
+    """Whether its morphs are odd letters that many words lack, or inner ones that only some lemmas have."""
+    cells: dict[Cell, Counter[bool]] = defaultdict(Counter)
+    forms, inner = Counter[str](), 0
+    for word, pieces in analyses.items():
+        if corpus.cells[word][0] == unit.word_class and unit.tags[0] in corpus.cells[word][1]:
+            morph = dict(pieces).get(unit, "")
+            cells[corpus.cells[word]][bool(morph)] += 1
+            forms[morph] += 1
+            inner += bool(morph) and unit not in (pieces[0][0], pieces[-1][0])
+    silent = forms.pop("", 0)
+    overt = forms.total()
+    letters, short = (sum(count for form, count in forms.items() if len(form) <= size) for size in (1, 2))
+    scattered = len(forms) > 3 and short >= 0.6 * overt > max(forms.values())
+    if 4 * silent > overt and (scattered or min(letters, inner) > 0.6 * overt):
+        return True
+    pairs = sum(found.total() * (found.total() - 1) for found in cells.values())
+    split = sum(2 * found[True] * found[False] for found in cells.values())
+    return 2 * inner > overt and split > max(0.1 * pairs, 10)
+
+
+def _dissolved(analyses: Analyses, unit: Unit) -> Analyses:
+    """Give each of a unit's morphs to its neighbour on the side of the stem."""
+    found = dict(analyses)
+    for word, pieces in analyses.items():
+        if unit in (units := [other for other, _ in pieces]):
+            at = units.index(unit)
+            host = units[at + 1 if at < stem_of(pieces) else at - 1]
+            found[word] = joined([(host if other == unit else other, string) for other, string in pieces])
+    return found
 
 
 def _disowned(plan: Plan, analyses: Analyses, unit: Unit) -> Analyses:
@@ -97,130 +92,3 @@ def _disowned(plan: Plan, analyses: Analyses, unit: Unit) -> Analyses:
             found[word] = [(free if other == unit else other, string) for other, string in pieces]
             plan.optional.add(free)
     return found
-
-
-def _patterns(plan: Plan, corpus: Corpus, analyses: Analyses) -> dict[str, Counter[Pattern]]:
-    groups = {cell: plan.groups(cell) for cell in {corpus.cells[word] for word in analyses}}
-    found: dict[str, Counter[Pattern]] = defaultdict(Counter)
-    for word, pieces in analyses.items():
-        cell, morphs = corpus.cells[word], {unit.tags: string for unit, string in pieces if unit.side == NONE}
-        found[cell[0]][tuple([(tags, morphs.get(tags, "")) for tags in groups[cell]])] += 1
-    return found
-
-
-def _regrouped(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
-    """Join the neighbouring morphs of tags that are now fused. A word that no longer fits is left out."""
-    owners = {
-        cell: {tag: tags for tags in plan.groups(cell) for tag in tags}
-        for cell in {corpus.cells[word] for word in analyses}
-    }
-    found = {}
-    for word, pieces in analyses.items():
-        owner = owners[corpus.cells[word]]
-        if all(unit.tags[0] in owner for unit, _ in pieces if unit.tags):
-            found[word] = joined([(u._replace(tags=owner[u.tags[0]]) if u.tags else u, s) for u, s in pieces])
-    return found
-
-
-def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], full_bundles: bool) -> list[Tags]:
-    """Pairs of groups whose morph, when they meet, is not made of what either has elsewhere."""
-    having: dict[Tags, Rows] = defaultdict(list)
-    for pattern, count in patterns.items():
-        morphs = dict(pattern)
-        for tags in morphs:
-            having[tags].append((morphs, count))
-    meeting = {
-        pair
-        for cell in {tuple(tags for tags, _ in pattern) for pattern in patterns}
-        for pair in combinations(cell, 2)
-    }
-    scored = []
-    for first, second in sorted(meeting):
-        evidence = _fusion_evidence(first, second, having, full_bundles)
-        if evidence and plan.may_fuse(name, first + second):
-            scored.append((-evidence, first, second))
-    chosen: list[tuple[Tags, Tags]] = []
-    for _, first, second in sorted(scored):
-        # Two fusions that compete for a tag in one word wait their turn: the second may then join the first.
-        rivals = [{first, second} ^ set(pair) for pair in chosen if first in pair or second in pair]
-        if not any(
-            all(tags in morphs for tags in (first, second, *rival))
-            for rival in rivals
-            for morphs, _ in having[first]
-        ):
-            chosen.append((first, second))
-    return [tuple(sorted(first + second)) for first, second in chosen]
-
-
-def _completions(plan: Plan, name: str, patterns: Counter[Pattern]) -> list[Tags]:
-    """If 1 is fused with SG, and what is left of it always comes with a silent PL, then that is 1PL."""
-    partners: dict[Tags, set[Tags]] = {}
-    for pattern in patterns:
-        silent = {tags for tags, string in pattern if not string}
-        for tags, string in pattern:
-            if string:
-                partners[tags] = partners.get(tags, silent) & silent
-    cells = {frozenset(tag for tags, _ in pattern for tag in tags) for pattern in patterns}
-    found = []
-    for tags, silent in sorted(partners.items()):
-        taken = {
-            tag for other, group in plan.fused if other == name and set(tags) < set(group) for tag in group
-        } - set(tags)
-        for partner in sorted(silent):
-            contrasts = any(not any(cell >= {tag, *partner} for cell in cells) for tag in taken)
-            if contrasts and plan.may_fuse(name, tags + partner):
-                found.append(tuple(sorted(tags + partner)))
-                break
-    return found
-
-
-def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_bundles: bool) -> float:
-    """How unlike the two groups' morphs are, where they meet, to those elsewhere. 0 if they are not."""
-    both = [(morphs, count) for morphs, count in having[first] if second in morphs]
-    total = sum(count for _, count in both)
-    overt = {tags: sum(count for morphs, count in both if morphs[tags]) for tags in (first, second)}
-    shown = sum(count for morphs, count in both if morphs[first] or morphs[second])
-    one_morph = overt[first] + overt[second] - shown <= (1 - _MOST) * total
-    if total < 3 or shown < _MOST * total or not (one_morph or full_bundles):
-        return 0.0
-    if full_bundles and len(having[first]) == len(having[second]) == len(both):
-        return total  # They never part, so nothing shows where one ends.
-    carriers = [tags for tags in (first, second) if overt[tags] > _RARELY * total]
-
-    def company(morphs: dict[Tags, str]) -> frozenset[Tags]:
-        return frozenset([tags for tags, string in morphs.items() if string and tags not in (first, second)])
-
-    # Finnish genitive -n is found only with SG, but it is the plural's own -i- that tells the two apart.
-    # So a morph is compared with those of words that have the same other morphs.
-    companies = {company(morphs) for morphs, _ in both}
-    surprise = {}
-    for tags, other in ((first, second), (second, first)):
-        carries_both = one_morph and tags in carriers
-        here, elsewhere = Counter[str](), Counter[str]()
-        for morphs, count in having[tags]:
-            if other in morphs:
-                here[morphs[first] + morphs[second] if carries_both else morphs[tags]] += count
-            elif not carries_both or company(morphs) in companies:
-                elsewhere[morphs[tags]] += count
-        surprise[tags] = _surprise(here, elsewhere)
-    if len(carriers) == 2 and is_person_and_number(first + second):
-        # These are usually one morph, so it is enough that either part is found nowhere else: Swahili 3PL wa-
-        # is not w-a-, although 3SG is a-.
-        return max(surprise[tags] if len(having[tags]) > len(both) else total for tags in carriers)
-    if len(carriers) == 2:
-        # A tag that is never found without the other, like Kazakh informal with PSS2S, has no say.
-        return min((surprise[tags] for tags in carriers if len(having[tags]) > len(both)), default=0.0)
-    # The Finnish instructive is always plural, and its -in leaves no room for the plural's usual affix.
-    always_with = len(both) == len(having[carriers[0]])
-    return max(surprise.values()) if always_with else surprise[carriers[0]]
-
-
-def _surprise(here: Counter[str], elsewhere: Counter[str]) -> float:
-    """How unlikely it is that most morphs `here` are so rare `elsewhere` by chance, or 0 if it may be."""
-    total, others = here.total(), elsewhere.total()
-    novel = sum(
-        count for string, count in here.items() if elsewhere[string] / max(others, 1) < 0.2 * count / total
-    )
-    chance = (sum(count == 1 for count in elsewhere.values()) + 1) / (others + 1)
-    surprise = -log(chance) * min(novel, others) if chance < 1 else 0.0
-    return surprise if novel >= _MOST * total and surprise > 4 else 0.0

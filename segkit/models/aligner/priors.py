@@ -11,6 +11,7 @@ class Priors(NamedTuple):
     affix_strength: float = 0.3
     novelty: float = 0.25  # A toll on new allomorphs, without which affixes absorb frequent stem endings.
     shared: float = 0.15  # The chance that a new allomorph is spelled like another feature's.
+    association: float = 0.0  # In exploring, the same for a string that the feature's words have in excess.
     length_ratio: float = 0.42  # A length n has the prior n * ratio ** n.
     language_length_strength: float = 10.0
     unit_length_strength: float = 0.75
@@ -35,11 +36,12 @@ class Priors(NamedTuple):
     empty: float = 0.01  # The prior for a tag that every word has. It is lower for rarer tags.
     empty_cost: float = 0.1
     reluctance: float = 0.0  # Against a common tag's taking letters that might be the stem's.
+    toll: float = 30.0  # Against an inner morph for a value that adds nothing to the length of its words.
     beam: float = 1e-5  # Positions this much less likely than another are not pursued.
 
     def for_full_bundles(self) -> "Priors":
         """Bundles such as `N;NOM;SG` name many values that have no morph."""
-        return self._replace(empty=0.6, empty_cost=0.45, reluctance=6.5)
+        return self._replace(empty=0.6, empty_cost=0.45, reluctance=6.5, association=0.9)
 
     def exploring(self) -> "Priors":
         """For the first passes: short affixes, nearly one for each tag, and no habits of order or spelling.

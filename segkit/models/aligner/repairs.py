@@ -1,11 +1,10 @@
-"""Rules of thumb from a linguist's practice, for choices that probability alone leaves nearly even.
+"""Giving morphs to the right tags, where bundles name more values than have a morph.
 
-Each takes the alignments and returns those that it would change.
+Each rule takes the alignments and returns those that it would change.
 """
 
 from collections import Counter, defaultdict
 from itertools import pairwise, product
-from statistics import fmean
 
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import (
@@ -14,13 +13,20 @@ from segkit.models.aligner.pieces import (
     Piece,
     Pieces,
     divided,
-    innermost,
     joined,
     outwards,
     stem_of,
+    words_of_pieces,
 )
 from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
+
+
+def repaired(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+    # A morph may have been shared out among several tags, and comes back a piece at a time.
+    for rule in (*[_return_stolen] * 3, _unbury, _unbury_from_stems, regloss):
+        analyses = analyses | rule(plan, corpus, analyses)
+    return analyses
 
 
 def _words_of_units(plan: Plan, corpus: Corpus, analyses: Analyses) -> dict[Unit, set[int]]:
@@ -33,20 +39,12 @@ def _words_of_units(plan: Plan, corpus: Corpus, analyses: Analyses) -> dict[Unit
     return dict(sorted(having.items()))
 
 
-def _words_of_pieces(analyses: Analyses) -> dict[Piece, set[int]]:
-    uses: dict[Piece, set[int]] = defaultdict(set)
-    for word, pieces in analyses.items():
-        for piece in pieces:
-            uses[piece].add(word)
-    return dict(uses)
-
-
-def return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+def _return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     """A morph that stands beside the same neighbour whether or not its tag is there belongs to the neighbour.
 
     If PST -l follows a -di that is called SG in the singular and PL in the plural, then PST is -dil.
     """
-    having, uses = _words_of_units(plan, corpus, analyses), _words_of_pieces(analyses)
+    having, uses = _words_of_units(plan, corpus, analyses), words_of_pieces(analyses)
     beside: dict[tuple[Piece, int, str], set[int]] = defaultdict(set)
     hosts: dict[tuple[Piece, int, Unit], set[Piece]] = defaultdict(set)
     for word, pieces in analyses.items():
@@ -75,12 +73,12 @@ def return_stolen(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     return changed
 
 
-def unbury(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+def _unbury(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     """Give a tag the morph that its neighbours have swallowed.
 
     If FUT is -yacak without NEG and -mayacak with it, and other tags grow by the same -ma, then -ma is NEG.
     """
-    uses, changed = _words_of_pieces(analyses), dict[int, Pieces]()
+    uses, changed = words_of_pieces(analyses), dict[int, Pieces]()
     for unit, words in _words_of_units(plan, corpus, analyses).items():
         silent = sorted(word for word in words if all(other != unit for other, _ in analyses[word]))
         splits: dict[int, list[tuple[str, Pieces]]] = defaultdict(list)
@@ -97,12 +95,48 @@ def unbury(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
         support = Counter(own for found in splits.values() for own, _ in found if len(hosts[own]) > 1)
         best = {word: max(found, key=lambda split: support[split[0]]) for word, found in splits.items()}
         recovered = {word: pieces for word, (own, pieces) in best.items() if support[own] > 2}
-        if len(silent) - len(recovered) <= len(words) / 2:
+        if len(silent) - len(recovered) <= len(words) * (0.8 if corpus.bundles.is_weightless(unit) else 0.5):
             changed = recovered | changed
     return changed
 
 
-def unbury_from_stems(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+def regloss(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
+    """A value that adds nothing to its words gives up a morph that another tag accounts for better.
+
+    Finnish -nut is not 3SG in some words and PRS in others, but ACT in all. Turkish -di is PST and not IND.
+    """
+    having, uses = _words_of_units(plan, corpus, analyses), words_of_pieces(analyses)
+    overt: dict[Unit, set[int]] = defaultdict(set)
+    for (unit, _), words in uses.items():
+        overt[unit] |= words
+    held: dict[tuple[str, str], dict[int, Unit]] = defaultdict(dict)
+    for (unit, string), words in uses.items():
+        if unit in having and (
+            corpus.bundles.is_weightless(unit) or 2 * len(overt[unit]) < len(having[unit])
+        ):
+            held[unit.word_class, string].update(dict.fromkeys(words, unit))
+    changed: Analyses = {}
+    for (name, string), holders in sorted(held.items()):
+        fitful = all(len(overt[unit]) < 0.8 * len(having[unit]) for unit in set(holders.values()))
+        claims = []
+        for unit, words in having.items():
+            if unit.word_class == name and (fitful or corpus.bundles.is_heavy(unit)):
+                free = {w for w in words.intersection(holders) if holders[w] == unit or w not in overt[unit]}
+                if len(free) >= max(0.9 * len(holders), 3):
+                    claims.append((not corpus.bundles.is_heavy(unit), len(words), unit, free))
+        if claims:
+            *_, unit, free = min(claims)
+            overt[unit] |= free
+            for word in free:
+                if holders[word] != unit:
+                    pieces = changed.get(word, analyses[word])
+                    changed[word] = [
+                        (unit, s) if (u, s) == (holders[word], string) else (u, s) for u, s in pieces
+                    ]
+    return changed
+
+
+def _unbury_from_stems(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     """If stems mostly end in -i with a silent PL, and seldom without it, then -i is PL: Finnish uus-i-ssa."""
     changed: Analyses = {}
     having = _words_of_units(plan, corpus, analyses)
@@ -130,76 +164,3 @@ def unbury_from_stems(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyse
                                 word, divided(pieces, stem_of(pieces), -1, side, STEM_UNIT, unit)
                             )
     return changed
-
-
-def settle_stem_edges(corpus: Corpus, analyses: Analyses) -> Analyses:
-    """Decide whose is a letter that comes and goes between the stem and its affixes."""
-    changed: Analyses = {}
-    for side in (PREFIX, SUFFIX):
-        for rule in (_extend_stems, _link_affixes):
-            changed |= rule(corpus, analyses | changed, side)
-    return changed
-
-
-def _extend_stems(corpus: Corpus, analyses: Analyses, side: int) -> Analyses:
-    """A letter that can come before nearly any affix, even where no sound calls for it, is the stem's.
-
-    Finnish kone has konee-n, konee-t and konee-ssa, and not a second allomorph in e- for every case. The
-    Hungarian vowel of ház-ak is left alone, as most cases (ház-ban) never have it.
-    """
-    places, is_vowel = innermost(analyses, side), corpus.alphabet.is_vowel
-    affixes = {
-        word: (analyses[word][at][0], outwards(analyses[word][at][1], side)) for word, at in places.items()
-    }
-    forms, sizes = Counter(affixes.values()), Counter(unit for unit, _ in affixes.values())
-    padded = {
-        word: (unit, form[0])
-        for word, (unit, form) in affixes.items()
-        if forms[unit, form[1:]] > forms[unit, form]
-    }
-    common = Counter(unit.word_class for unit, size in sizes.items() if size >= 5)
-    spread = Counter((unit.word_class, letter) for unit, letter in set(padded.values()) if sizes[unit] >= 5)
-    called_for: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    for word, (unit, letter) in padded.items():
-        edge = outwards(analyses[word][stem_of(analyses[word])][1], side)[-1]
-        called_for[unit.word_class, letter].append(is_vowel(edge) != is_vowel(letter))
-    extending = {
-        name
-        for (name, letter), units in spread.items()
-        if units >= max(4, common[name] / 2) and fmean(called_for[name, letter]) < 0.85
-    }
-    return {
-        word: joined(divided(analyses[word], places[word], 1, side, STEM_UNIT, unit))
-        for word, (unit, letter) in padded.items()
-        if unit.word_class in extending and spread[unit.word_class, letter] > 1
-    }
-
-
-def _link_affixes(corpus: Corpus, analyses: Analyses, side: int) -> Analyses:
-    """A vowel that regularly parts the bare stem from an affix's consonant is the affix's: Turkish ev-im."""
-    places, is_vowel, lemmas = (
-        innermost(analyses, side),
-        corpus.alphabet.is_vowel,
-        corpus.words["lemma"].tolist(),
-    )
-    stems = {word: outwards(pieces[stem_of(pieces)][1], side) for word, pieces in analyses.items()}
-    bare = {(lemmas[word], stem) for word, stem in stems.items() if word not in places}
-    bare |= {(lemmas[word], outwards(corpus.spelling(corpus.entries[word]), side)) for word in places}
-    linked = [
-        word
-        for word, at in places.items()
-        if [*map(is_vowel, stems[word][-2:] + outwards(analyses[word][at][1], side)[0])]
-        == [False, True, False]
-        and (lemmas[word], stems[word][:-1]) in bare
-        and (lemmas[word], stems[word]) not in bare
-    ]
-    counts, sizes = (Counter(corpus.cells[word][0] for word in words) for words in (linked, places))
-    return {
-        word: joined(
-            divided(
-                analyses[word], stem_of(analyses[word]), -1, side, STEM_UNIT, analyses[word][places[word]][0]
-            )
-        )
-        for word in linked
-        if counts[corpus.cells[word][0]] >= 0.15 * sizes[corpus.cells[word][0]]
-    }

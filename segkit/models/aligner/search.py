@@ -8,26 +8,31 @@ import numpy as np
 from segkit.entries import Entry
 from segkit.knowledge import Knowledge
 from segkit.models.aligner.approvals import Approvals
+from segkit.models.aligner.auxiliaries import auxiliary_units, find_auxiliaries
 from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units, side_of
 from segkit.models.aligner.corpus import Corpus
+from segkit.models.aligner.economy import economise
+from segkit.models.aligner.edges import pass_links_on, settle_stem_edges
 from segkit.models.aligner.findings import examine
 from segkit.models.aligner.pieces import Analyses
 from segkit.models.aligner.plan import Plan, Unit
-from segkit.models.aligner.preparation import has_full_bundles, revise
+from segkit.models.aligner.preparation import drop_strays, revise
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import NONE, Array
-from segkit.models.aligner.repairs import return_stolen, settle_stem_edges, unbury, unbury_from_stems
+from segkit.models.aligner.repairs import regloss, repaired
 from segkit.progress import Monitor
 
-# A schedule's steps. s: a sweep over the words. m: a round of shifted cuts and swapped labels. r: a round of
-# groups analysed afresh. e: the rules on stem edges. Those in brackets use the priors for exploring.
+# A schedule's steps. s: a sweep over the words. g: one that takes each word's best path. m: a round of
+# shifted cuts and swapped labels. r: a round of groups analysed afresh. e: the rules of thumb on cuts. Those
+# in brackets use the priors for exploring.
 FRESH, PATIENT = "[ssssmsrs]smsrsese", "[ssssmsrssmsrssmsrssmsrs]smsrsmsrsmsrsese"
-WARM, LIGHT, CORRECTING = "smsrse", "smsese", "smsrs"
-_RATES = {"s": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
+WARM, LIGHT, GREEDY, CORRECTING = "smsrse", "smsese", "gg", "smsrs"
+_RATES = {"s": 1.0, "g": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
 # Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
 _SAMPLE = 40_000  # for the words that the search is run on
 _BUDGET = 75_000  # for all chains together
 _THOROUGH = 300_000  # for the most words that get a round of moves after the search
+_FEW = 0.01  # of the words: too few to be worth another round of repairs
 _MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
 
 
@@ -38,9 +43,11 @@ class Search:
         self.corpus = Corpus(entries, knowledge)
         self.seed, self.effort = seed % 2**63, effort
         self.numbers, self.approvals = Units(), Approvals(self.corpus)
-        self.full_bundles = has_full_bundles(self.corpus)
+        self.full_bundles = self.corpus.bundles.full
         self.priors = Priors().for_full_bundles() if self.full_bundles else Priors()
-        self.plan = Plan(knowledge.features, optional=self._for_known_affixes())
+        self.plan = Plan(
+            knowledge.features, optional=self._for_known_affixes() | auxiliary_units(self.corpus)
+        )
         self.chains: list[Chain] = []
         self._begin(Monitor(), 1, "")
 
@@ -68,17 +75,19 @@ class Search:
         each = (some + whole / 10) * (2 if self.full_bundles else 1)
         more = self._affordable(each, _MOST_CHAINS) - 1
         fresh = PATIENT if 2 * (more + 1) * each <= self.effort * _BUDGET else FRESH
-        rest = "" if some == whole else LIGHT if whole < _THOROUGH * self.effort else "ss"
+        rest = "" if some == whole else LIGHT if whole < _THOROUGH * self.effort else GREEDY
         self._begin(
             monitor.part(0.6, 1),
             more * some * _cost(fresh) + (more + 1) * whole * _cost(rest),
             "Aligning words",
         )
+        # A fresh chain would not come upon morphs that no tag calls for, nor upon the scout's repairs.
+        guided = self.full_bundles or self.plan.optional
         for number in range(_MOST_SCOUTS, _MOST_SCOUTS + more):
             chain = self._chain(number)
-            if self.plan.optional:  # A fresh chain would not come upon morphs that no tag calls for.
+            if guided:
                 self._lay_out(chain, self.chains[0].pieces(self.sample))
-            self.chains.append(self._follow(chain, WARM if self.plan.optional else fresh, self.sample))
+            self.chains.append(self._follow(chain, WARM if guided else fresh, self.sample))
         for chain in self.chains:
             self._follow(chain, rest, everything)
         self._conclude()
@@ -99,16 +108,20 @@ class Search:
         )
         scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Chain.recount)
         self.chains = [scout]
-        for _ in range(_REVISIONS if self.full_bundles else 0):
-            before = analyses = scout.pieces(self.sample)
-            # A morph may have been shared out among several tags, and comes back a piece at a time.
-            for repair in (*[return_stolen] * 3, unbury, unbury_from_stems):
-                analyses = analyses | repair(self.plan, self.corpus, analyses)
-            if analyses == before:
-                break
-            self._follow(self._lay_out(scout, analyses), WARM, self.sample)
         for _ in range(_REVISIONS):
-            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample), self.full_bundles)
+            before = scout.pieces(self.sample)
+            self.plan, analyses = find_auxiliaries(self.plan, self.corpus, before)
+            if self.full_bundles:
+                analyses = repaired(self.plan, self.corpus, analyses)
+                self.plan, analyses = drop_strays(self.plan, self.corpus, analyses)
+            changed = sum(analyses.get(word) != pieces for word, pieces in before.items())
+            settled = changed <= _FEW * len(before)
+            if changed or self.plan != scout.plan:
+                self._follow(self._lay_out(scout, analyses), "se" if settled else WARM, self.sample)
+            if settled:
+                break
+        for _ in range(_REVISIONS):
+            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample))
             plan.optional |= self._approved_extras(scout)
             if plan == self.plan:
                 break
@@ -175,7 +188,7 @@ class Search:
 
     def _lay_out(self, chain: Chain, analyses: Analyses | None = None) -> Chain:
         """Bring a chain up to date with the plan and the approvals, and start it from `analyses` if given."""
-        chain.lay_out(self.plan, self.corpus.distinct_cells)
+        chain.lay_out(self.plan)
         self.approvals.fix(chain.words, self.plan, self.numbers)
         if analyses is not None:
             chain.words["seated"] = False
@@ -186,15 +199,25 @@ class Search:
     def _follow(self, chain: Chain, schedule: str, words: Array) -> Chain:
         for step in schedule:
             if step in "[]":
+                if self.priors.association:
+                    chain.associate(words if step == "[" else words[:0])
                 chain.believe(self.priors.exploring() if step == "[" else self.priors)
-            elif step == "s":
-                chain.sweep(words)
+            elif step in "sg":
+                chain.sweep(words, 1.0 if step == "s" else 0.0)
             elif step in "mr":
                 chain.move(words, SHIFTS if step == "m" else REDOS)
-            elif changed := settle_stem_edges(self.corpus, chain.pieces(words)):
+            elif changed := self._settled(chain.pieces(words)):
                 chain.adopt(changed)
                 chain.recount()
         return chain
+
+    def _settled(self, analyses: Analyses) -> Analyses:
+        changed = settle_stem_edges(self.corpus, analyses)
+        if self.full_bundles:
+            changed |= regloss(self.plan, self.corpus, analyses | changed)
+            changed |= economise(self.plan, self.corpus, analyses | changed)
+            changed |= pass_links_on(self.corpus, analyses | changed)
+        return changed
 
     def _sample(self, chain: Chain) -> Array:
         """As many paradigms as the budget allows, ten words at a time, and some words of every tag."""

@@ -13,8 +13,9 @@ from segkit.features import gloss, word_class
 from segkit.graphemes import graphemes
 from segkit.models.aligner import lattice
 from segkit.models.aligner.chain import Units
+from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import stem_of
-from segkit.models.aligner.plan import Cell, Unit, cell_of
+from segkit.models.aligner.plan import Cell, Tags, Unit, cell_of
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
 from segkit.models.aligner.search import Search
 from segkit.progress import Monitor
@@ -43,7 +44,7 @@ class Suggester:
         for number, entry in enumerate(entries):
             if (word := trained.get((entry.word, entry.lemma, entry.features, entry.word_class))) is not None:
                 readings.append((number, word, 1.0))
-            elif string := corpus.alphabet.encode(entry.word):
+            elif string := corpus.read(entry):
                 for cell, weight in self._bundles(entry, string):
                     readings.append((number, len(corpus.words) + len(new), weight))
                     new.append((entry, string, cell))
@@ -68,9 +69,8 @@ class Suggester:
         if new:
             more, words = corpus.encode([entry for entry, _, _ in new], strings, len(corpus.words), len(text))
             distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
-            self.numbers.assign(
-                words, [distinct[cell] for cell in cells], [search.plan.units(cell) for cell in distinct]
-            )
+            words["cell"] = [distinct[cell] for cell in cells]
+            self.numbers.assign(words, search.plan, list(distinct), strings)
             text = np.concatenate([text, more])
             search.approvals.bias(
                 text, np.concatenate([corpus.words["start"], words["start"]]), self.strings, self.cells
@@ -109,7 +109,7 @@ class Suggester:
         if cell[0] in self._classes:
             return cell
         return max(
-            self._classes, key=lambda name: sum(self.corpus.share(name, (tag,)) for tag in cell[1])
+            self._classes, key=lambda name: sum(self.corpus.bundles.share(name, (tag,)) for tag in cell[1])
         ), cell[1]
 
     def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
@@ -137,8 +137,9 @@ class Suggester:
             offsets: Sequence[int] = range(len(entry.word) + 1)
             if len(entry.word) != len(self.strings[word]):
                 offsets = [0, *accumulate(map(len, graphemes(entry.word, self.corpus.knowledge.letters)))]
+            order = self.corpus.order(entry)
             analyses = [
-                self._analysis(entry, word, offsets, units[k][:size], ends[k])
+                self._analysis(entry, word, offsets, order, units[k][:size], ends[k][:size])
                 for k, size in enumerate(sizes)
                 if size
             ]
@@ -148,27 +149,36 @@ class Suggester:
         return list(zip(totals.tolist(), suggestions, strict=True))
 
     def _analysis(
-        self, entry: Entry, word: int, offsets: Sequence[int], units: list[int], ends: list[int]
+        self,
+        entry: Entry,
+        word: int,
+        offsets: Sequence[int],
+        order: list[int],
+        units: list[int],
+        ends: list[int],
     ) -> Analysis:
         morphs: list[Morph] = []
-        start, kind, string, cell = 0, Kind.PREFIX, self.strings[word], self.cells[word]
-        prefixes: dict[tuple[str, ...], int] = {}
-        for number, end in zip(units, ends, strict=False):
-            span = offsets[start], offsets[end]
-            if number == STEM:
+        string, cell, stem = self.strings[word], self.cells[word], units.index(STEM)
+        placed = stretches(order, string, ends) if order else list(zip(ends, range(len(ends)), strict=True))
+        stem_end = max([end for end, piece in placed if piece == stem], default=len(string))
+        start, halves = 0, dict[Tags, int]()
+        for end, piece in placed:
+            span, tags = (offsets[start], offsets[end]), self.units[units[piece]].tags
+            if end == stem_end:
                 morphs.append(Morph((span,), Kind.STEM, entry.stem_gloss))
-                kind = Kind.SUFFIX
-            elif (tags := self.units[number].tags) in prefixes and kind is Kind.SUFFIX:
-                half = morphs[prefixes[tags]]
-                morphs[prefixes[tags]] = Morph((*half.spans, span), Kind.CIRCUMFIX, half.gloss)
+            elif piece > stem and tags in halves:
+                half = morphs[at := halves.pop(tags)]
+                morphs[at] = Morph((*half.spans, span), Kind.CIRCUMFIX, half.gloss)
             else:
-                if tags and kind is Kind.PREFIX:
-                    prefixes[tags] = len(morphs)
-                named = number, string[start:end], cell
+                if tags and piece < stem:
+                    halves[tags] = len(morphs)
+                named = units[piece], string[ends[piece - 1] if piece else 0 : ends[piece]], cell
                 if named not in self._labels:
-                    self._labels[named] = self._label(self.units[number], string[start:end], cell)
+                    self._labels[named] = self._label(self.units[named[0]], *named[1:])
                 label, special = self._labels[named]
-                morphs.append(Morph((span,), special or kind, label))
+                # What follows the start of an auxiliary is a suffix, though it stands before the stem.
+                attached = end > stem_end or (piece > stem and start and entry.word[span[0] - 1] != " ")
+                morphs.append(Morph((span,), special or (Kind.SUFFIX if attached else Kind.PREFIX), label))
             start = end
         return Analysis(entry.word, tuple(morphs))
 
@@ -178,7 +188,11 @@ class Suggester:
         if not (label or unit.tags):
             encode = self.corpus.alphabet.encode
             label, kind = next(
-                ((a.gloss, a.kind) for a in self.corpus.knowledge.affixes if encode(a.form) == string),
+                (
+                    (a.gloss, a.kind)
+                    for a in self.corpus.knowledge.affixes
+                    if encode(a.form).strip() == string.strip()
+                ),
                 ("", kind),
             )
         return label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None

@@ -10,6 +10,7 @@ from segkit.models.aligner.counts import (
     ALLOMORPH,
     ANY_AFFIX,
     ANY_STEM,
+    EXCESS,
     GLOSS,
     GLOSS_TOTAL,
     HARMONY,
@@ -17,8 +18,11 @@ from segkit.models.aligner.counts import (
     LEMMA_STEM,
     NEIGHBOUR,
     ORDER,
+    PARTS,
     REJECTED,
+    ROOT,
     SOUND,
+    SPACE,
     THEME,
     THEME_TOKENS,
     WHOLE,
@@ -192,6 +196,10 @@ def affix_weight(
 ) -> float:
     """An affix is one of its unit's allomorphs, or another unit's, or new letters."""
     unit, string = units[number], spelled(text, start, end)
+    if unit.auxiliary:
+        unknown = model.roots and not count(table, key(ROOT, 0, string))
+        if unknown or text[start if side else end - 1].code != SPACE:
+            return 0.0
     allomorph = key(ALLOMORPH, 2 * number + side, string)
     found, seen, same_gloss = _letters(model, text, unit, side, start, end), 0.0, 0.0
     users = count(table, key(ANY_AFFIX, side, string))
@@ -203,7 +211,10 @@ def affix_weight(
     elsewhere = count(table, key(GLOSS_TOTAL, unit.gloss, 0)) - unit.types
     if elsewhere:
         found = (found + same_gloss / (elsewhere + 1)) / 2  # The same tag in another word class.
-    if unit.optional:
+    if model.association and not unit.optional:
+        edge = text[start - 1].sound == EDGE or text[end].sound == EDGE
+        found += model.association * (count(table, key(EXCESS, 2 * number + edge, string)) / PARTS - found)
+    if unit.optional and not unit.auxiliary:
         found *= 0.01
     ruling = 1.0
     if model.rulings:
@@ -215,14 +226,18 @@ def affix_weight(
     tokens = float(unit.tokens[PREFIX] + unit.tokens[SUFFIX])
     found *= model.novelty
     found = _cached(seen, tokens, float(unit.types), model.affix_discount, model.affix_strength, found)
-    if unit.optional:  # A lemma keeps to its theme vowel.
+    if unit.optional and not unit.auxiliary:  # A lemma keeps to its theme vowel.
         themes = key(THEME_TOKENS, word.lemma, number)
         found = _smoothed(count(table, key(THEME, themes, string)), count(table, themes), found, 0.3)
     power = max(model.conditioning, model.chaining * (unit.outer / (tokens + 5)) ** 2)
     if power > 0.05:
         found *= _conditioning(model, table, text, unit, allomorph, side, start, end) ** power
-    if text[end - 2 + side].spaces > text[start - 1 + side].spaces:
+    if text[max(end - 2 + side, start)].spaces > text[min(start - 1 + side, end - 2)].spaces:
         found *= 1e-3  # An affix may begin another word (gelir mi), but does not run over into one.
+    # A value that adds nothing to its words is apt to take the letters that link two other morphs.
+    beyond = text[end if side else start - 1]
+    if beyond.sound != EDGE and beyond.code != SPACE:
+        found /= (1 + unit.toll) * (1 if seen else 1 + unit.toll**2)
     return found * ruling * SCALES[end - start] * text[start].bias
 
 
@@ -231,6 +246,8 @@ def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
     tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
     empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
+    if unit.auxiliary:  # The form's spaces already tell whether it has one.
+        return 1.0, 1.0
     if unit.optional:  # A theme vowel could as well be in the stem. Once most words have it, it stays apart.
         return empty, (1 - empty) * (1 + (1 - empty) ** 2)
     cost = 1e-4 if unit.required else model.empty_cost
