@@ -148,6 +148,40 @@ def test_a_vowel_that_parts_consonants_belongs_to_the_affix():
     assert accuracy(fit(language), language) == 1
 
 
+def test_a_glide_belongs_to_the_affix_that_it_leads_into():
+    case = {"NOM": "", "ACC": "i", "DAT": "a", "LOC": "de", "ABL": "tun"}
+    language = {}
+    for stem in stems(40):
+        for tags, (number, ending) in cells({"SG": "", "PL": "lar", "DU": "ko"}, case):
+            glide = "y" * ((stem + number)[-1] in "aeiou" and len(ending) == 1)
+            language |= [word([stem, number, glide + ending], ["N", *tags], stem)]
+    model = fit(language)
+    assert accuracy(model, language) == 1
+    assert verdicts(model)["N", "SG"] == "unmarked"
+
+
+def test_a_stems_own_ending_is_not_taken_for_the_singular():
+    cases = {"GEN": "n", "IN": "ssa", "ON": "lla", "FROM": "sta", "AS": "na", "TO": "ksi"}
+    language = {}
+    for n, root in enumerate(stems(90)):
+        lemma, one, many = (root + "nen", root + "se", root + "s") if n % 3 else (root + "o",) * 3
+        forms = [word([one, m], ["N", "SG", tag], lemma) for tag, m in cases.items()]
+        forms += [word([many, "i", m], ["N", "PL", tag], lemma) for tag, m in cases.items()]
+        language |= random.Random(n).sample(forms, 4)
+    assert accuracy(create("aligner").fit(language), language) == 1
+
+
+def test_a_marked_value_keeps_its_morph_though_it_is_the_shortest():
+    language = dict(
+        word([s, *m], ["V", *tags], s)
+        for s in stems()
+        for tags, m in cells(
+            {"PRS": "ir", "PST": "dul", "FUT": "ecek"}, {"1SG": "em", "2SG": "sin", "1PL": "uz"}
+        )
+    )
+    assert accuracy(fit(language), language) == 1
+
+
 def test_multiword_forms():
     question = {"DECL": "", "Q": " mu"}
     language = dict(

@@ -5,9 +5,9 @@ from dataclasses import replace
 from statistics import fmean
 
 from segkit.models.aligner.corpus import Corpus
-from segkit.models.aligner.pieces import Analyses, divided, outwards, words_of_pieces
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces, divided, outwards, words_of_pieces
 from segkit.models.aligner.plan import AUXILIARY, Plan, Unit
-from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
+from segkit.models.aligner.records import PREFIX, SUFFIX
 
 
 def auxiliary_units(corpus: Corpus) -> set[Unit]:
@@ -23,68 +23,81 @@ def auxiliary_units(corpus: Corpus) -> set[Unit]:
 
 
 def find_auxiliaries(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, Analyses]:
-    """Close the plan's list of roots. Words that had another are left out, to be aligned again."""
+    """Close the plan's list of roots, and cut them off. A word that then does not fit is left out."""
     units = sorted(unit for unit in plan.optional if unit.auxiliary)
     if plan.roots is not None or not units:
         return plan, analyses
+    analyses, found = dict(analyses), set[str]()
     for unit in units:
-        analyses = analyses | _unburied(unit, analyses)
-        analyses |= _freed(unit, corpus, analyses)
-    uses = words_of_pieces(analyses)
-    overt, apart = Counter[Unit](), Counter[Unit]()
-    for (unit, string), words in uses.items():
-        overt[unit] += len(words)
-        apart[unit] += len(words) * (" " in string)
-    separate = [unit for unit in overt if unit.tags and 2 * apart[unit] > overt[unit]]
-
-    def is_root(words: set[int]) -> bool:
-        """Finnish ol- is one. But äl- is found only with NEG, which is a separate word elsewhere too."""
-        cells = [corpus.cells[word] for word in words]
-        tagged = (sum(u.word_class == name and u.tags[0] in tags for name, tags in cells) for u in separate)
-        return len(words) > 1 and max(tagged, default=0) < 0.95 * len(words)
-
-    found = {piece: is_root(words) for piece, words in uses.items() if piece[0].auxiliary}
-    roots = tuple(sorted({string for (_, string), kept in found.items() if kept}))
-    dropped = {word for piece, kept in found.items() if not kept for word in uses[piece]}
-    return replace(plan, roots=roots), {w: pieces for w, pieces in analyses.items() if w not in dropped}
+        words = {
+            word: pieces for word, pieces in analyses.items() if corpus.cells[word][0] == unit.word_class
+        }
+        roots = _roots(unit.side, corpus, words)
+        found.update(outwards(root, unit.side) for root in roots)
+        for word, pieces in words.items():
+            if cut := _with_root(unit, roots, pieces):
+                analyses[word] = cut
+            else:
+                del analyses[word]
+    return replace(plan, roots=tuple(sorted(found))), analyses
 
 
-def _unburied(auxiliary: Unit, analyses: Analyses) -> Analyses:
-    """If the separate words olma and olacak are NEG and FUT, like -ma and -acak, then ol is a root."""
-    side, uses = auxiliary.side, words_of_pieces(analyses)
-    forms = {
-        (host, string): outwards(string, side)
-        for host, string in uses
-        if host.word_class == auxiliary.word_class and host.side == NONE and outwards(string, side)[0] == " "
+def _roots(side: int, corpus: Corpus, analyses: Analyses) -> list[str]:
+    """The beginnings of separate words that are no tag's morph, read outwards."""
+    uses = {
+        (unit, outwards(string, side)): words for (unit, string), words in words_of_pieces(analyses).items()
     }
+    starts = {piece: words for piece, words in uses.items() if piece[1][0] == " " and piece[0] != STEM_UNIT}
+    lengths: dict[Unit, list[int]] = defaultdict(list)
     hosts: dict[str, set[Unit]] = defaultdict(set)
-    for (host, _), form in forms.items():
+    for (unit, form), words in starts.items():
+        lengths[unit] += [len(form)] * len(words)
+        # If olma and olacak are NEG and FUT, like -ma and -acak, then ol is a root.
         for size in range(2, len(form)):
-            if (host, outwards(form[size:], side)) in uses:
-                hosts[form[:size]].add(host)
-    roots = sorted((root for root in hosts if len(hosts[root]) > 1), key=lambda r: (-len(hosts[r]), r))
-    changed: Analyses = {}
-    for piece, form in forms.items():
-        root = next((root for root in roots if form.startswith(root) and form != root), "")
-        for word in uses[piece] if root else ():
-            if auxiliary not in dict(pieces := analyses[word]):
-                changed[word] = divided(pieces, pieces.index(piece), len(root), side, auxiliary, piece[0])
-    return changed
-
-
-def _freed(auxiliary: Unit, corpus: Corpus, analyses: Analyses) -> Analyses:
-    """A tag whose morph begins a word, but which adds far more letters than that, has another.
-
-    The Finnish perfect ol-i tul-lut is an auxiliary and -lut.
-    """
-    lengths: dict[Unit, dict[int, int]] = defaultdict(dict)
-    for word, pieces in analyses.items():
-        for unit, string in pieces if auxiliary not in dict(pieces) else ():
-            if " " in string and unit.tags and unit.word_class == auxiliary.word_class:
-                lengths[unit][word] = len(string)
-    return {
-        word: [(auxiliary if other == unit else other, string) for other, string in analyses[word]]
+            if (unit, form[size:]) in uses:
+                hosts[form[:size]].add(unit)
+    # A tag that adds far more letters than this has a morph elsewhere: the Finnish perfect ol-i tul-lut.
+    markers = {
+        unit
         for unit, found in lengths.items()
-        if corpus.bundles.adds(unit) >= fmean(found.values()) + 2
-        for word in found
+        if corpus.bundles.is_heavy(unit) and corpus.bundles.adds(unit) < fmean(found) + 2
     }
+    candidates = {form for form, units in hosts.items() if len(units) > 1}
+    candidates |= {
+        form for unit, form in starts if not unit.tags or (corpus.bundles.full and unit not in markers)
+    }
+    endings = {form for (unit, form), words in uses.items() if unit.tags and len(form) > 1 and len(words) > 4}
+    candidates = {
+        next((form[:size] for size in range(3, len(form)) if form[size:] in endings), form)
+        for form in candidates
+    }
+    overt = Counter(unit for pieces in analyses.values() for unit, _ in pieces)
+    separate = [unit.tags[0] for unit, found in lengths.items() if unit.tags and 2 * len(found) > overt[unit]]
+    separate = [tag for tag in separate if not corpus.bundles.full or any(tag in u.tags for u in markers)]
+    roots: list[str] = []
+    for root in sorted(candidates, key=lambda root: (-len(hosts[root]), len(root), root)):
+        words = {word for (_, form), found in starts.items() if form.startswith(root) for word in found}
+        # Finnish äl- is found only with NEG, which is a separate word elsewhere too.
+        tagged = max((sum(tag in corpus.cells[word][1] for word in words) for tag in separate), default=0)
+        distinct = not any(root.startswith(other) or other.startswith(root) for other in roots)
+        if distinct and len(words) > 1 and tagged < 0.95 * len(words):
+            roots.append(root)
+    return roots
+
+
+def _with_root(auxiliary: Unit, roots: list[str], pieces: Pieces) -> Pieces:
+    """The pieces with a root, and nothing else, as the auxiliary. Empty if that needs a new alignment."""
+    for at, (host, string) in enumerate(pieces):
+        form = outwards(string, auxiliary.side)
+        root = next((root for root in roots if form.startswith(root)), "") if host != STEM_UNIT else ""
+        if (host == auxiliary) != (form == root) and auxiliary in dict(pieces):
+            return []
+        if root and form == root:
+            return [(auxiliary if unit == host else unit, string) for unit, string in pieces]
+        if root:
+            return (
+                []
+                if auxiliary in dict(pieces)
+                else divided(pieces, at, len(root), auxiliary.side, auxiliary, host)
+            )
+    return pieces

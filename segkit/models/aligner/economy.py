@@ -51,6 +51,7 @@ class _Stock:
         self.bundles, self.sizes, self.readings = corpus.bundles, sizes, {group: group[1] for group in sizes}
         self._shape = corpus.alphabet.shape
         self._uses, self._inside = Counter[Piece](), Counter[tuple[Unit, Unit]]()
+        self._spelled = Counter[Piece]()
         self._users, self._owners = defaultdict[Piece, set[Group]](set), defaultdict[str, list[Unit]](list)
         for group, size in sizes.items():
             self._count(group, 1)
@@ -64,6 +65,7 @@ class _Stock:
         return [(unit, self._shape(string)) for unit, string in affixes]
 
     def _count(self, group: Group, sign: int) -> None:
+        self._spelled.update(dict.fromkeys(self.readings[group], sign))
         for shape in self._shapes(self.readings[group]):
             self._uses[shape] += sign * self.sizes[group]
             (self._users[shape].add if sign > 0 else self._users[shape].discard)(group)
@@ -74,7 +76,7 @@ class _Stock:
                 any(self._drop(spare, fresh) for fresh in self._substitutes(spare))
 
     def _substitutes(self, spare: Piece) -> list[Piece]:
-        """Shorter shapes that would take in the letters which `spare` has beyond its unit's other shapes."""
+        """Shorter shapes, any one of which might do in place of `spare`."""
         if not self._uses[spare]:
             return []
         (unit, shape), group = spare, max(self._users[spare], key=lambda group: (self.sizes[group], group[1]))
@@ -82,15 +84,15 @@ class _Stock:
         at, found = shapes.index(spare), []
         silent = sorted(u for u in group[0].difference(dict(shapes)) if self.bundles.is_heavy(u))
         for size in range(1, len(shape)):
-            if self._uses[unit, shape[size:]] > 1:
-                found += [(u, shape[:size]) for u in silent] + [
-                    (u, s + shape[:size]) for u, s in shapes[:at][-1:]
-                ]
-            if self._uses[unit, shape[:-size]] > 1:
-                found += [(u, shape[-size:]) for u in silent] + [
-                    (u, shape[-size:] + s) for u, s in shapes[at + 1 : at + 2]
-                ]
-        return [fresh for fresh in found if len(fresh[1]) < len(shape) and not self._uses[fresh]]
+            head, tail = shape[:size], shape[size:]
+            for own, rest in ((head, tail), (tail, head)):
+                found += [(other, own) for other in silent if self._uses[unit, rest] > 1]
+                found += [(unit, rest) for other in silent if self._uses[other, own] > 1]
+            found += [(unit, tail) for other, own in shapes[:at][-1:] if self._uses[other, own + head] > 1]
+            found += [
+                (unit, head) for other, own in shapes[at + 1 :][:1] if self._uses[other, tail + own] > 1
+            ]
+        return [new for new in found if new[1].strip() and len(new[1]) < len(shape) and self._uses[new] <= 1]
 
     def _drop(self, spare: Piece, fresh: Piece | None = None) -> bool:
         """Do without a shape, if nearly all its words can, given a `fresh` one."""
@@ -100,8 +102,18 @@ class _Stock:
         for group in self._users[spare]:
             if reading := self._without(group, spare, fresh):
                 found[group] = reading
-            elif (slack := slack - self.sizes[group]) < 0:
+                continue
+            # Beside the stem, letters to spare have no other affix to go to.
+            slack -= self.sizes[group] * (0.4 if self._shapes(self.readings[group])[0] == spare else 1)
+            if slack < 0:
                 return False
+        # A shape hides its vowels, and Hungarian -né-nk is not -n-énk just because there is an -unk.
+        gained = {piece for reading in found.values() for piece in reading if not self._spelled[piece]}
+        lost = {
+            piece for group in found for piece in self.readings[group] if self._shapes((piece,)) == [spare]
+        }
+        if sum(len(string) <= 4 for _, string in gained) > len(lost) / 2 + 1:
+            return False
         for group, reading in found.items():
             self._count(group, -1)
             self.readings[group] = reading
@@ -109,7 +121,7 @@ class _Stock:
         return True
 
     def _without(self, group: Group, spare: Piece, fresh: Piece | None) -> Affixes:
-        """The reading with the commonest shapes, in which no tag that lengthens words loses its morph."""
+        """The reading with the commonest shapes."""
 
         def read(inner: Affixes, letters: str, units: frozenset[Unit]) -> Iterator[Affixes]:
             if not letters:
@@ -121,11 +133,21 @@ class _Stock:
                     if known and unit in units and (shape[0] == " " or self._may_follow(unit, inner)):
                         yield from read((*inner, (unit, letters[:size])), letters[size:], units - {unit})
 
+        def keeps_the_rest(reading: Affixes) -> bool:
+            """No tag that lengthens words may lose its morph, and no other may take a much rarer one."""
+            shapes = dict(self._shapes(reading))
+            for unit, shape in self._shapes(present):
+                if unit not in shapes:
+                    if unit.auxiliary or (unit.side == NONE and not self.bundles.is_weightless(unit)):
+                        return False
+                elif unit != spare[0] and 5 * self._uses[unit, shapes[unit]] < self._uses[unit, shape]:
+                    return False
+            return True
+
         present = self.readings[group]
-        needed = {unit for unit, _ in present if unit.side == NONE and not self.bundles.is_weightless(unit)}
         readings = islice(read((), "".join([string for _, string in present]), group[0]), _MOST_READINGS)
         return max(
-            (reading for reading in readings if needed.issubset(dict(reading))),
+            filter(keeps_the_rest, readings),
             key=lambda reading: sorted([self._uses[shape] for shape in self._shapes(reading)]),
             default=(),
         )

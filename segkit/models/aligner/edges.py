@@ -90,11 +90,19 @@ def pass_links_on(corpus: Corpus, analyses: Analyses) -> Analyses:
                 if 0 <= beyond < len(pieces) and outwards(pieces[beyond][1], side)[0] != " ":
                     inner[unit, shape(outwards(string, side))][word] = at, pieces[beyond]
                 else:
-                    last[unit, shape(outwards(string, side))] += 1
+                    for tags in {unit.tags, *((tag,) for tag in unit.tags)}:
+                        last[unit._replace(tags=tags), shape(outwards(string, side))] += 1
         for (unit, form), places in inner.items():
             plain, starts = (unit, form[:-1]), {shape(outwards(s, side))[0] for _, (_, s) in places.values()}
             glide = form[-2:-1] == "a" != form[-1] and starts == {"a"} and len(inner.get(plain, ())) > 1
-            if last[unit, form] <= 0.1 * len(places) and (last[plain] > 1 or glide):
+            usual = last[plain] + len(inner.get(plain, ())) >= 0.15 * len(places)
+            fresh = {(outer, form[-1] + shape(outwards(s, side))) for _, (outer, s) in places.values()}
+            usual = usual and len(fresh - last.keys() - inner.keys()) <= 5
+            if (
+                usual
+                and last[unit, form] <= 0.1 * len(places)
+                and (last[plain] > max(1, 0.03 * len(places)) or glide)
+            ):
                 for word, (at, (outer, _)) in places.items():
                     changed.setdefault(word, joined(divided(analyses[word], at, -1, side, unit, outer)))
     return changed

@@ -138,6 +138,8 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
         return 0.0
     if full_bundles and len(having[first]) == len(having[second]) == len(both):
         return total  # They never part, so nothing shows where one ends.
+    if _is_transparent(first, second, both, having):
+        return 0.0
     carriers = [tags for tags in (first, second) if overt[tags] > RARELY * total]
 
     def company(morphs: dict[Tags, str]) -> frozenset[Tags]:
@@ -155,7 +157,12 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
                 here[morphs[first] + morphs[second] if carries_both else morphs[tags]] += count
             elif not carries_both or company(morphs) in companies:
                 elsewhere[morphs[tags]] += count
-        surprise[tags] = _surprise(here, elsewhere)
+        # Where the other tag is never found alone, nothing but this morph's recurring speaks for a cut.
+        bound = full_bundles and len(carriers) == 2 and len(having[other]) == len(both)
+        surprise[tags] = _surprise(here, elsewhere, 0.25 if bound else MOST)
+        short = sum(count for string, count in here.items() if len(string) <= 1)
+        if bound and overt[tags] < 0.92 * total and short >= MOST * total:
+            return total  # A letter that comes and goes only links: Kazakh -ы-ң is -(ы)ң.
     letters = sum(count for morphs, count in both if len(morphs[first] + morphs[second]) <= 2)
     if len(carriers) == 2 and letters >= MOST * total and not is_person_and_number(first + second):
         return max(surprise.values())  # Two letters, of which one is found nowhere else, are one morph.
@@ -171,7 +178,26 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
     return max(surprise.values()) if always_with else surprise[carriers[0]]
 
 
-def _surprise(here: Counter[str], elsewhere: Counter[str]) -> float:
+def _is_transparent(first: Tags, second: Tags, both: Rows, having: dict[Tags, Rows]) -> bool:
+    """Whether the two have their usual morphs side by side, wherever the cut now is: Turkish -ma-y-acak."""
+    ones, others = (
+        {morphs[tags] for morphs, _ in having[tags] if other not in morphs and len(morphs[tags]) > 1}
+        for tags, other in ((first, second), (second, first))
+    )
+    joint = Counter[tuple[str, str]]()
+    for morphs, count in both:
+        joint[morphs[first], morphs[second]] += count
+
+    def has_both(string: str, heads: set[str], tails: set[str]) -> bool:
+        return any(string.startswith(head) and string[len(head) :].endswith(tuple(tails)) for head in heads)
+
+    plain = (
+        n for (a, b), n in joint.items() if has_both(a + b, ones, others) or has_both(b + a, others, ones)
+    )
+    return sum(plain) >= MOST * joint.total()
+
+
+def _surprise(here: Counter[str], elsewhere: Counter[str], most: float) -> float:
     """How unlikely it is that most morphs `here` are so rare `elsewhere` by chance, or 0 if it may be."""
     total, others = here.total(), elsewhere.total()
     novel = sum(
@@ -179,4 +205,4 @@ def _surprise(here: Counter[str], elsewhere: Counter[str]) -> float:
     )
     chance = (sum(count == 1 for count in elsewhere.values()) + 1) / (others + 1)
     surprise = -log(chance) * min(novel, others) if chance < 1 else 0.0
-    return surprise if novel >= MOST * total and surprise > 4 else 0.0
+    return surprise if novel >= most * total and surprise > 4 else 0.0

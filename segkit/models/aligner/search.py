@@ -26,13 +26,16 @@ from segkit.progress import Monitor
 # shifted cuts and swapped labels. r: a round of groups analysed afresh. e: the rules of thumb on cuts. Those
 # in brackets use the priors for exploring.
 FRESH, PATIENT = "[ssssmsrs]smsrsese", "[ssssmsrssmsrssmsrssmsrs]smsrsmsrsmsrsese"
-WARM, LIGHT, GREEDY, CORRECTING = "smsrse", "smsese", "gg", "smsrs"
+WARM, CORRECTING = "smsrse", "smsrs"
+# For the words beyond the sample. With full bundles, chance or moves would undo what the rules have settled.
+LIGHT, TIDY, GREEDY = "smsese", "gge", "gg"
 _RATES = {"s": 1.0, "g": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
 # Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
 _SAMPLE = 40_000  # for the words that the search is run on
 _BUDGET = 75_000  # for all chains together
 _THOROUGH = 300_000  # for the most words that get a round of moves after the search
 _FEW = 0.01  # of the words: too few to be worth another round of repairs
+_MAIN_CLASSES, _LEAST_OF_CLASS = 4, 120  # Each of the largest classes has so many words in a sample.
 _MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
 
 
@@ -75,7 +78,13 @@ class Search:
         each = (some + whole / 10) * (2 if self.full_bundles else 1)
         more = self._affordable(each, _MOST_CHAINS) - 1
         fresh = PATIENT if 2 * (more + 1) * each <= self.effort * _BUDGET else FRESH
-        rest = "" if some == whole else LIGHT if whole < _THOROUGH * self.effort else GREEDY
+        rest = (
+            ""
+            if some == whole
+            else (TIDY if self.full_bundles else LIGHT)
+            if whole < _THOROUGH * self.effort
+            else GREEDY
+        )
         self._begin(
             monitor.part(0.6, 1),
             more * some * _cost(fresh) + (more + 1) * whole * _cost(rest),
@@ -220,7 +229,7 @@ class Search:
         return changed
 
     def _sample(self, chain: Chain) -> Array:
-        """As many paradigms as the budget allows, ten words at a time, and some words of every tag."""
+        """As many paradigms as the budget allows, ten words at a time, and some of every class and tag."""
         corpus, random = self.corpus, np.random.default_rng(self.seed)
         effort, budget = chain.effort(np.arange(len(corpus.words))), _SAMPLE * self.effort
         budget = max(budget, min(effort.sum() / 10, 4 * budget))
@@ -232,6 +241,9 @@ class Search:
         place[by_lemma] = np.arange(len(effort)) - np.searchsorted(lemmas[by_lemma], lemmas[by_lemma])
         order = np.lexsort((random.random(len(effort))[lemmas], place // 10, ~chain.words["approved"]))
         chosen = set(order[: np.searchsorted(np.cumsum(effort[order]), budget) + 1].tolist())
+        classes = np.array([name for name, _ in corpus.distinct_cells])[corpus.words["cell"][order]]
+        for name, _ in Counter(classes.tolist()).most_common(_MAIN_CLASSES):
+            chosen.update(order[classes == name][:_LEAST_OF_CLASS].tolist())
         seen = Counter((corpus.cells[word][0], tag) for word in chosen for tag in corpus.cells[word][1])
         by_cell = shuffled[np.argsort(corpus.words["cell"][shuffled], kind="stable")]
         starts = np.flatnonzero(np.diff(corpus.words["cell"][by_cell])) + 1

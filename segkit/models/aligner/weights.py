@@ -197,8 +197,10 @@ def affix_weight(
     """An affix is one of its unit's allomorphs, or another unit's, or new letters."""
     unit, string = units[number], spelled(text, start, end)
     if unit.auxiliary:
-        unknown = model.roots and not count(table, key(ROOT, 0, string))
-        if unknown or text[start if side else end - 1].code != SPACE:
+        # A root may have a letter more, as a stem may: Finnish ol-i-n, ole-n.
+        shorter = spelled(text, start + 1 - side, end - side) if end - start > 1 else string
+        known = count(table, key(ROOT, 0, string)) or count(table, key(ROOT, 0, shorter))
+        if (model.roots and not known) or text[start if side else end - 1].code != SPACE:
             return 0.0
     allomorph = key(ALLOMORPH, 2 * number + side, string)
     found, seen, same_gloss = _letters(model, text, unit, side, start, end), 0.0, 0.0
@@ -232,11 +234,13 @@ def affix_weight(
     power = max(model.conditioning, model.chaining * (unit.outer / (tokens + 5)) ** 2)
     if power > 0.05:
         found *= _conditioning(model, table, text, unit, allomorph, side, start, end) ** power
-    if text[max(end - 2 + side, start)].spaces > text[min(start - 1 + side, end - 2)].spaces:
+    if end - start == 1 and text[start].code == SPACE:
+        return 0.0
+    if text[end - 2 + side].spaces > text[start - 1 + side].spaces:
         found *= 1e-3  # An affix may begin another word (gelir mi), but does not run over into one.
     # A value that adds nothing to its words is apt to take the letters that link two other morphs.
     beyond = text[end if side else start - 1]
-    if beyond.sound != EDGE and beyond.code != SPACE:
+    if end - start == 1 and beyond.sound != EDGE and beyond.code != SPACE:
         found /= (1 + unit.toll) * (1 if seen else 1 + unit.toll**2)
     return found * ruling * SCALES[end - start] * text[start].bias
 
@@ -246,8 +250,8 @@ def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
     tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
     empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
-    if unit.auxiliary:  # The form's spaces already tell whether it has one.
-        return 1.0, 1.0
+    if unit.auxiliary:  # Once the roots are known, only words that have one are given this unit.
+        return 0.01 if model.roots else 1.0, 1.0
     if unit.optional:  # A theme vowel could as well be in the stem. Once most words have it, it stays apart.
         return empty, (1 - empty) * (1 + (1 - empty) ** 2)
     cost = 1e-4 if unit.required else model.empty_cost
