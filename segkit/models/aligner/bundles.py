@@ -52,9 +52,12 @@ class Bundles:
         tags = tags[:_MOST_TAGS]
         rows = {bundle: [tag in bundle for tag in tags] for bundle in set(bundles)}
         table = _centred(np.column_stack([[rows[bundle] for bundle in bundles], lengths]), lemmas)
-        for tag, added in zip(tags, _least_squares(table[:, :-1], table[:, -1]).tolist(), strict=True):
-            # A plural may be no longer than its singular (Finnish ihmis-i-ssä, ihmise-ssä).
-            self._added[name, tag] = 0 if added < _UNKNOWN and names_singular([tag]) else added
+        added = dict(zip(tags, _least_squares(table[:, :-1], table[:, -1]).tolist(), strict=True))
+        # A plural may be no longer than its singular (Finnish ihmis-i-ssä, ihmise-ssä), and is still marked.
+        if singulars := [tag for tag in tags if names_singular([tag]) and added[tag] < _UNKNOWN]:
+            added |= {tag: max(added[tag], _UNKNOWN) for tag in tags if tag.upper() == "PL"}
+            added |= dict.fromkeys(singulars, 0.0)
+        self._added |= {(name, tag): letters for tag, letters in added.items()}
 
 
 def _centred(table: Array, lemmas: Array) -> Array:

@@ -14,15 +14,16 @@ Pattern = tuple[tuple[Tags, str], ...]  # Each group of a bundle with its morph,
 Rows = list[tuple[dict[Tags, str], int]]  # Patterns, with the number of words that have each.
 MOST = 0.8
 RARELY = 0.15
+_TURNS = 4
 
 
 def fuse(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     """Bring the plan's fusions up to date, and return the alignments in its terms."""
-    for _ in range(3):
+    for turn in range(_TURNS):
         fused = [
             (name, tags)
             for name, patterns in patterns_of(plan, corpus, analyses).items()
-            for tags in _fusions(plan, name, patterns, corpus.bundles.full)
+            for tags in (turn < _TURNS - 1 and _fusions(plan, name, patterns, corpus.bundles.full))
             or _completions(plan, name, patterns)
         ]
         if not fused:
@@ -91,9 +92,9 @@ def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], full_bundles: bo
     for first, second in sorted(meeting):
         evidence = _fusion_evidence(first, second, having, full_bundles)
         if evidence and plan.may_fuse(name, first + second):
-            scored.append((-evidence, first, second))
+            scored.append((not is_person_and_number(first + second), -evidence, first, second))
     chosen: list[tuple[Tags, Tags]] = []
-    for _, first, second in sorted(scored):
+    for *_, first, second in sorted(scored):
         # Two fusions that compete for a tag in one word wait their turn: the second may then join the first.
         rivals = [{first, second} ^ set(pair) for pair in chosen if first in pair or second in pair]
         if not any(
@@ -107,12 +108,18 @@ def _fusions(plan: Plan, name: str, patterns: Counter[Pattern], full_bundles: bo
 
 def _completions(plan: Plan, name: str, patterns: Counter[Pattern]) -> list[Tags]:
     """If 1 is fused with SG, and what is left of it always comes with a silent PL, then that is 1PL."""
-    partners: dict[Tags, set[Tags]] = {}
-    for pattern in patterns:
-        silent = {tags for tags, string in pattern if not string}
-        for tags, string in pattern:
-            if string:
-                partners[tags] = partners.get(tags, silent) & silent
+    company: dict[Tags, set[Tags]] = {}
+    overt, unheard = Counter[Tags](), Counter[tuple[Tags, Tags]]()
+    for pattern, count in patterns.items():
+        present = {tags for tags, _ in pattern}
+        for tags in (tags for tags, string in pattern if string):
+            company[tags] = company.get(tags, present) & present
+            overt[tags] += count
+            unheard.update({(tags, other): count for other, string in pattern if not string})
+    partners = {
+        tags: {other for other in found if unheard[tags, other] >= 0.9 * overt[tags]}
+        for tags, found in company.items()
+    }
     cells = {frozenset(tag for tags, _ in pattern for tag in tags) for pattern in patterns}
     found = []
     for tags, silent in sorted(partners.items()):
