@@ -155,14 +155,14 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
     # Finnish genitive -n is found only with SG, but it is the plural's own -i- that tells the two apart.
     # So a morph is compared with those of words that have the same other morphs.
     companies = {company(morphs) for morphs, _ in both}
-    surprise = {}
+    personal, surprise = is_person_and_number(first + second), {}
     for tags, other in ((first, second), (second, first)):
         carries_both = one_morph and tags in carriers
         here, elsewhere = Counter[str](), Counter[str]()
         for morphs, count in having[tags]:
             if other in morphs:
                 here[morphs[first] + morphs[second] if carries_both else morphs[tags]] += count
-            elif not carries_both or company(morphs) in companies:
+            elif not carries_both or personal or company(morphs) in companies:
                 elsewhere[morphs[tags]] += count
         # Where the other tag is never found alone, nothing but this morph's recurring speaks for a cut.
         bound = full_bundles and len(carriers) == 2 and len(having[other]) == len(both)
@@ -171,9 +171,9 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
         if bound and overt[tags] < 0.92 * total and short >= MOST * total:
             return total  # A letter that comes and goes only links: Kazakh -ы-ң is -(ы)ң.
     letters = sum(count for morphs, count in both if len(morphs[first] + morphs[second]) <= 2)
-    if len(carriers) == 2 and letters >= MOST * total and not is_person_and_number(first + second):
+    if len(carriers) == 2 and letters >= MOST * total and not personal:
         return max(surprise.values())  # Two letters, of which one is found nowhere else, are one morph.
-    if len(carriers) == 2 and is_person_and_number(first + second):
+    if len(carriers) == 2 and personal:
         # These are usually one morph, so it is enough that either part is found nowhere else: Swahili 3PL wa-
         # is not w-a-, although 3SG is a-.
         return max(surprise[tags] if len(having[tags]) > len(both) else total for tags in carriers)
