@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 import regex
 
@@ -216,6 +217,7 @@ def guess_kinds(
         return named, lexical[i], resembles, len(text)
 
     stem = max(range(len(texts)), key=stem_likeness)
+    begins = [True, *(left.endswith(" ") or right.startswith(" ") for left, right in pairwise(texts))]
     kinds = []
     for i in range(len(texts)):
         mark = marks[i + 1] if i < stem else marks[i]
@@ -226,7 +228,8 @@ def guess_kinds(
         elif lexical[i] and not all(lexical):  # Where every gloss is in lower case, case tells nothing.
             kinds.append(Kind.STEM)
         else:
-            kinds.append(Kind.PREFIX if i < stem else Kind.SUFFIX)
+            # An earlier word of the form has suffixes too (e-mme tule), unless the stem has a prefix.
+            kinds.append(Kind.SUFFIX if i > stem or (begins[stem] and not begins[i]) else Kind.PREFIX)
     for i in range(stem):
         for j in range(len(texts) - 1, stem, -1):
             paired = "CIRC" in (glosses[i], glosses[j]) or "" != glosses[i] == glosses[j]

@@ -29,8 +29,22 @@ KNOWN = [("li", "prefix", "PST"), ("de", "suffix", "LOC")]
     ],
 )
 def test_glosses_follow_the_cuts(page, before, cuts, after):
-    old = analysis(*before.split())
+    assert " ".join(leipzig.lines(recut(page, analysis(*before.split()), cuts))) == after
+
+
+@pytest.mark.parametrize(
+    ("form", "gloss", "cuts", "kinds"),
+    [
+        ("emme -tule", "NEG-come", [1, 5], "prefix suffix stem"),
+        ("nili -ni-soma", "PST-1SG-read", [2, 5, 7], "prefix prefix prefix stem"),
+    ],
+)
+def test_an_auxiliary_has_suffixes_unless_the_stem_has_a_prefix(page, form, gloss, cuts, kinds):
+    assert [morph.kind for morph in recut(page, analysis(form, gloss), cuts).morphs] == kinds.split()
+
+
+def recut(page, old, cuts):
     card = {"word": old.word, "lemma": "ev", "features": [], "stops": [len(old.word)], "status": "approved"}
     call = f"([card, old, ...rest]) => {{ {SCRIPT}; return toWire(recut(card, fromWire(old), ...rest)); }}"
     morphs = page.evaluate(call, [card, msgspec.to_builtins(old.morphs), cuts, KNOWN])
-    assert " ".join(leipzig.lines(msgspec.convert([old.word, morphs], Analysis))) == after
+    return msgspec.convert([old.word, morphs], Analysis)

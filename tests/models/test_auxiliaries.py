@@ -68,6 +68,11 @@ def test_a_suffix_is_one_allomorph_in_one_slot_whichever_word_it_is_on(model):
     assert not any(arrow.conflict for arrow in order.arrows)
 
 
+def test_the_written_lines_are_read_back_as_the_same_morphs(model):
+    for entry, found in zip(leading(), model.segment(leading()), strict=True):
+        assert leipzig.parse(entry.word, *leipzig.lines(found.analysis), entry.lemma) == found.analysis
+
+
 def test_findings_show_forms_as_they_are_written(model):
     negative = next(finding for finding in model.evidence().tags if finding.tags == ("NEG",))
     assert negative.examples and all(example.startswith("ey-") for example in negative.examples)

@@ -8,12 +8,11 @@ from segkit.graphemes import graphemes
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces
-from segkit.models.aligner.plan import Cell, Findings, Plan
+from segkit.models.aligner.plan import CONSISTENT, Cell, Findings, Plan
 
 _EXAMPLES = 3
 _ALLOMORPHS = 5  # How many forms of one affix count as recurring.
 _CLOSED_SET = 12
-_CONSISTENT = 0.65
 _ENOUGH = 12  # With fewer words, a tag is not called inconsistent.
 
 
@@ -39,7 +38,7 @@ def examine(plan: Plan, corpus: Corpus, analyses: Analyses) -> Findings:
         regular = {*bare, *(word for word in affixed if word in intact or not judged)}
         regularity[name, tags] = (len(regular) + 4) / (len(found) + 4)
         ruled = plan.ruled_unmarked.get((name, tags[0])) if len(tags) == 1 else False
-        if not ruled and regularity[name, tags] < _CONSISTENT and len(affixed) < _CONSISTENT * len(found):
+        if not ruled and regularity[name, tags] < CONSISTENT and len(affixed) < CONSISTENT * len(found):
             verdict, agreeing = Verdict.INCONSISTENT, sorted(found.keys() - regular)
         elif ruled or (ruled is None and 2 * forms.total() < len(found)):
             verdict, agreeing = Verdict.UNMARKED, [word for word, form in found.items() if not form]

@@ -12,6 +12,7 @@ from segkit.knowledge import FeatureChoices
 
 Tags = tuple[str, ...]
 Cell = tuple[str, Tags]  # A word class and a bundle of atoms: one cell of a paradigm.
+CONSISTENT = 0.65  # The least share of a tag's words that affixes must account for.
 AUXILIARY = -2  # As a unit's slot.
 
 
@@ -91,4 +92,4 @@ class Findings:
     def fit(self, plan: Plan, cell: Cell) -> float:
         """From 1, if all of the cell's tags behave as affixing would have them, towards 0."""
         shares = [self.regularity.get(group, 1.0) for group in plan.listed(cell)]
-        return prod(min(1.0, share / 0.8) ** 3 for share in shares)
+        return prod(min(1.0, share / CONSISTENT) ** 5 for share in shares)

@@ -16,6 +16,7 @@ class Priors(NamedTuple):
     language_length_strength: float = 10.0
     unit_length_strength: float = 0.75
     vowel_strength: float = 0.75  # How freely a new allomorph departs from the others' vowels.
+    consonant_strength: float = 0.75  # The same for their consonants.
     one_letter: float = 1.0  # The weight of a single letter for a unit that has not been seen.
     # How much an allomorph depends on the sounds beside it, from 0 to 1.
     conditioning: float = 0.0
@@ -27,6 +28,8 @@ class Priors(NamedTuple):
     homonym: float = 0.015  # The chance that a lemma's stem is another lemma's too.
     known_stem: float = 0.2  # The same for a word that comes without a lemma.
     gram_strength: float = 50.0
+    gram_power: float = 1.0  # How far the letters before a stem's letter count, from 0 to 1.
+    stem_letter: float = 1.0  # The weight of each letter of a new stem.
     short_stems: float = 1.3  # How far the share of very short stems is learned.
     # Order.
     language_side_strength: float = 0.08
@@ -60,4 +63,12 @@ class Priors(NamedTuple):
         return self._replace(
             affix_discount=0.3, novelty=0.1, shared=0.01, length_ratio=0.45, one_letter=0.4, vowel_strength=5,
             conditioning=0.35, gram_strength=25, language_side_strength=0.02, unit_side_strength=0.2,
+        )  # fmt: skip
+
+    def doubting(self) -> "Priors":
+        """For confidences: readier to think that few words have not shown every allomorph, or every stem."""
+        return self.answering()._replace(
+            affix_discount=0.54, affix_strength=0.9, novelty=0.9, length_ratio=0.375,
+            language_length_strength=1.1, unit_length_strength=20, vowel_strength=15,
+            consonant_strength=0.1, gram_power=0.8, stem_letter=1.2, short_stems=0.8, unit_side_strength=1.8,
         )  # fmt: skip

@@ -16,6 +16,7 @@ from segkit.models.aligner.chain import Units
 from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import stem_of
 from segkit.models.aligner.plan import Cell, Tags, Unit, cell_of
+from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
 from segkit.models.aligner.search import Search
 from segkit.progress import Monitor
@@ -23,6 +24,8 @@ from segkit.progress import Monitor
 _ALTERNATIVES = 4
 _GUESSES = 6  # The bundles that are tried for a word whose features are unknown.
 _BATCH = 400
+# With so few words to learn from, the priors matter, and a second set has this much say in a confidence.
+_FEW_WORDS, _DOUBT = 300, 0.7
 
 
 class Suggester:
@@ -76,8 +79,6 @@ class Suggester:
                 text, np.concatenate([corpus.words["start"], words["start"]]), self.strings, self.cells
             )
         self.chains = [chain.extended(self.numbers, text, words) for chain in search.chains]
-        for chain in self.chains:
-            chain.believe(search.priors.answering())
         self.units = list(self.numbers)
 
     def _bundles(self, entry: Entry, string: str) -> list[tuple[Cell, float]]:
@@ -112,15 +113,26 @@ class Suggester:
             self._classes, key=lambda name: sum(self.corpus.bundles.share(name, (tag,)) for tag in cell[1])
         ), cell[1]
 
-    def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
+    def _candidates(self, words: Array, priors: Priors) -> tuple[Array, Array]:
+        """Each word's likeliest sets of cuts with their mean shares over the chains, and its total weight."""
         found, totals = np.zeros((len(words), CANDIDATES), CANDIDATE), np.zeros(len(words))
         for chain in self.chains:
+            chain.believe(priors)
             lattice.decode(*chain.arrays(), words, found, totals)
+        found["share"] /= len(self.chains)
+        return found, totals
+
+    def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
+        found, totals = self._candidates(words, self.search.priors.answering())
         found = np.take_along_axis(
             found, np.argsort(-found["share"], axis=1, kind="stable")[:, : _ALTERNATIVES + 1], 1
         )
-        fits = np.array([self._fit(self.cells[word]) for word in words.tolist()])
-        confidence = _calibrated(found["share"][:, 0] / len(self.chains)) * fits
+        odds = _log_odds(found["share"][:, 0])
+        if len(self.corpus.words) <= _FEW_WORDS:
+            others, _ = self._candidates(words, self.search.priors.doubting())
+            doubted = (others["share"] * (others["signature"] == found["signature"][:, :1])).sum(1)
+            odds += _DOUBT * (_log_odds(doubted) - odds)
+        confidence = _calibrated(odds) * [self._fit(self.cells[word]) for word in words.tolist()]
         paths = found["path"]
         most = paths["size"].max()
         rows = zip(
@@ -198,14 +210,17 @@ class Suggester:
         return label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None
 
 
-def _calibrated(share: Array) -> Array:
-    """The chance of being right, given an analysis's share of its word's weight.
+def _log_odds(share: Array) -> Array:
+    share = share.clip(1e-6, 1 - 1e-6)
+    return np.log(share / (1 - share))
+
+
+def _calibrated(odds: Array) -> Array:
+    """The chance of being right, given the log odds of an analysis's share of its word's weight.
 
     Shares are too sure of themselves, the more so the nearer they are to 1. The two slopes and the offset
     come from a logistic regression on the benchmark languages.
     """
-    share = share.clip(1e-6, 1 - 1e-6)
-    odds = np.log(share / (1 - share))
     return 1 / (1 + np.exp(0.33 - 0.8 * odds.clip(max=3) - 0.33 * (odds - 3).clip(min=0)))
 
 

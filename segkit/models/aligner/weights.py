@@ -80,7 +80,9 @@ def _gram(model: Record, text: Array, word: Record, desk: Record, start: int, at
             tokens, types = float(model.gram_totals[row, 0]), float(model.gram_totals[row, 1])
             seen = float(model.grams[row, letter])
             found = _cached(seen, tokens, types, 0.75, model.gram_strength, found)
-        desk.grams[at - word.start, slot] = found if ends else SCALE * found
+        if not ends:
+            found *= SCALE * model.stem_letter * (found / model.frequency[letter]) ** (model.gram_power - 1)
+        desk.grams[at - word.start, slot] = found
     return desk.grams[at - word.start, slot]
 
 
@@ -143,7 +145,7 @@ def _letters(model: Record, text: Array, unit: Record, side: int, start: int, en
     for depth in range(end - start):
         at, row = end - 1 - depth if side else start + depth, min(depth, DEPTH - 1)
         letter, sound = text[at].letter, text[at].sound
-        strength = 0.75 if sound == CONSONANT else model.vowel_strength
+        strength = model.consonant_strength if sound == CONSONANT else model.vowel_strength
         turn = model.sounds[sound] if at == start else text[at].turn
         chance = (model.frequency[letter] if at == start else text[at].flow) / turn
         chance = _smoothed(unit.bag[letter], unit.bag_sounds[sound], chance, 6 * strength)

@@ -19,10 +19,13 @@ function piecesOf(morphs) {
 
 const cutsOf = (morphs) => piecesOf(morphs).filter((p) => p.start > 0 && p.start < p.end).map((p) => p.start);
 
-// Whether an affix is a prefix or a suffix follows from where the stem is.
-function sided(morphs) {
+// Whether an affix is a prefix or a suffix follows from where the stem is. As in leipzig.guess_kinds, an earlier
+// word of the form has suffixes too (e-mme tule), unless the stem has a prefix.
+function sided(word, morphs) {
   const stem = morphs.findIndex((morph) => morph.kind === "stem");
-  return morphs.map((m, i) => (isAffix(m) && stem >= 0 ? { ...m, kind: i < stem ? "prefix" : "suffix" } : m));
+  const begins = (i) => i === 0 || formOf(word, morphs[i - 1]).endsWith(" ") || formOf(word, morphs[i]).startsWith(" ");
+  const side = (i) => (i > stem || (begins(stem) && !begins(i)) ? "suffix" : "prefix");
+  return morphs.map((m, i) => (isAffix(m) && stem >= 0 ? { ...m, kind: side(i) } : m));
 }
 
 // The known affixes spelled `form`, those that this word's features call for first.
@@ -79,7 +82,7 @@ function recut(card, base, cuts, known) {
     const after = morphs.findIndex(({ spans: [span] }) => span && span[0] + span[1] >= 2 * zero.start);
     morphs.splice(after < 0 ? morphs.length : after, 0, zero.morph);
   }
-  return sided(morphs);
+  return sided(card.word, morphs);
 }
 
 // Which of the new pieces carries on an old one. A stem goes to what is not a known affix, an affix

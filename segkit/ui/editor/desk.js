@@ -160,7 +160,8 @@ class Desk {
   }
 
   changeMorph(index, change) {
-    this.setDraft(sided(this.morphsOf(this.card).map((morph, i) => (i === index ? { ...morph, ...change } : morph))));
+    const morphs = this.morphsOf(this.card).map((morph, i) => (i === index ? { ...morph, ...change } : morph));
+    this.setDraft(sided(this.card.word, morphs));
     this.draw();
   }
 
