@@ -82,6 +82,21 @@ def test_one_fused_cell_among_regular_ones():
     assert read(model, "nupomy", "N;INS;PL", "nup")[1] == "nup-INS.PL"
 
 
+def test_fused_endings_of_several_declensions_stay_whole():
+    declensions = [
+        "a ae ae am ā ae ārum īs ās īs",
+        "us ī ō um ō ī ōrum īs ōs īs",
+        "or is ī em e ēs um ibus ēs ibus",
+    ]
+    cases = [(number, case) for number in ("SG", "PL") for case in ("NOM", "GEN", "DAT", "ACC", "ABL")]
+    language = dict(
+        word([stem + "tlkdn"[n % 5], ending], ["N", *tags], f"thing {n}")
+        for n, stem in enumerate(stems(30))
+        for tags, ending in zip(cases, declensions[n % 3].split(), strict=True)
+    )
+    assert accuracy(fit(language), language) == 1
+
+
 def test_a_circumfix_is_one_morph_with_two_spans():
     forms = {"": ("", ""), "NMLZ": ("ke", "an"), "PASS": ("di", ""), "CAUS": ("", "wi")}
     language = dict(word([a, s, b], [tag], s) for s in stems() for tag, (a, b) in forms.items())

@@ -154,7 +154,7 @@ class Chain:
         )
         if not self.corpus.lemmas_are_spelled:
             # With no lemma to show where stems end, a singular would claim their last letter: tal-o, tal-o-n.
-            units["reluctance"] = self.priors.reluctance * shares * ~units["optional"]
+            units["reluctance"] = self.priors.reluctance * shares * (weightless & ~units["optional"])
         return units
 
     def _enter_rulings(self, ruling: int, affixes: Sequence[Affix]) -> None:

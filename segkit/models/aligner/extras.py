@@ -9,13 +9,17 @@ from segkit.models.aligner.records import NONE, PREFIX
 
 
 def _residues(corpus: Corpus, analyses: Analyses, side: int) -> dict[int, str]:
-    """What each stem has on one side beyond its lemma, or else beyond the lemma's shortest stem."""
+    """What each stem has on one side beyond its lemma, or else beyond the lemma's shortest usual stem."""
     stems = {word: pieces[stem_of(pieces)][1] for word, pieces in analyses.items()}
     lemmas = corpus.words["lemma"].tolist()
     paradigms = defaultdict(list)
     for word, stem in stems.items():
         paradigms[lemmas[word]].append(stem)
-    shortest = {lemma: min(found, key=len) for lemma, found in paradigms.items() if len(found) > 1}
+    shortest = {
+        lemma: min((stem for stem, n in Counter(found).items() if 5 * n >= len(found)), key=len, default="")
+        for lemma, found in paradigms.items()
+        if len(found) > 1
+    }
     residues = {}
     for word, stem in stems.items():
         for base in (corpus.spelling(corpus.entries[word]), shortest.get(lemmas[word], "")):

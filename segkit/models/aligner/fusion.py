@@ -1,7 +1,7 @@
 """Reading off the alignments which tags share one morph."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, permutations
 from math import log
 
 from segkit.features import is_person_and_number
@@ -25,6 +25,7 @@ def fuse(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
             for name, patterns in patterns_of(plan, corpus, analyses).items()
             for tags in (turn < _TURNS - 1 and _fusions(plan, name, patterns, corpus.bundles.full))
             or _completions(plan, name, patterns)
+            or _analogies(plan, name, patterns, corpus.bundles.full)
         ]
         if not fused:
             break
@@ -132,6 +133,22 @@ def _completions(plan: Plan, name: str, patterns: Counter[Pattern]) -> list[Tags
                 found.append(tuple(sorted(tags + partner)))
                 break
     return found
+
+
+def _analogies(plan: Plan, name: str, patterns: Counter[Pattern], full_bundles: bool) -> list[Tags]:
+    """If PL is fused with most cases, it is with the rest too: Latin -īs is not -ī-s."""
+    cells = {frozenset(tag for tags, _ in pattern for tag in tags) for pattern in patterns}
+    meeting: dict[Tags, set[Tags]] = defaultdict(set)
+    for pattern in patterns if full_bundles else ():
+        for tags, other in permutations([tags for tags, string in pattern if string], 2):
+            meeting[tags].add(other)
+    for tags, others in sorted(meeting.items()):
+        fused = [set(group) - set(tags) for of, group in plan.fused if of == name and set(tags) < set(group)]
+        together = (cell >= {*other, *group} for cell in cells for other in others for group in fused)
+        allowed = all(plan.may_fuse(name, tags + other) for other in others)
+        if len(fused) > len(others) and allowed and not any(together):
+            return [tuple(sorted(tags + other)) for other in sorted(others)]
+    return []
 
 
 def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_bundles: bool) -> float:

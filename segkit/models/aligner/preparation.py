@@ -10,6 +10,8 @@ from segkit.models.aligner.pieces import Analyses, joined, stem_of
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import PREFIX, SUFFIX
 
+_COMMON = 0.3  # of the words of a class
+
 
 def revise(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, Analyses]:
     """A plan that fits the alignments better, and the alignments in its terms."""
@@ -42,7 +44,7 @@ def drop_strays(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, A
     """Take a common weightless value for unmarked, if its morphs look like parts of their neighbours."""
     strays = set()
     for name, tag in sorted({(name, tag) for name, tags in corpus.distinct_cells for tag in tags}):
-        unit, common = Unit(name, (tag,)), corpus.bundles.share(name, (tag,)) >= 0.3
+        unit, common = Unit(name, (tag,)), corpus.bundles.share(name, (tag,)) >= _COMMON
         undecided = (name, tag) not in plan.ruled_unmarked and (name, tag) not in plan.unmarked
         if common and undecided and corpus.bundles.is_weightless(unit) and _is_stray(corpus, analyses, unit):
             strays.add((name, tag))
@@ -53,13 +55,18 @@ def drop_strays(plan: Plan, corpus: Corpus, analyses: Analyses) -> tuple[Plan, A
 def _is_stray(corpus: Corpus, analyses: Analyses, unit: Unit) -> bool:
     """Whether its morphs are odd letters that many words lack, or inner ones that only some lemmas have."""
     cells: dict[Cell, Counter[bool]] = defaultdict(Counter)
-    forms, inner = Counter[str](), 0
+    forms, sole, inner = Counter[str](), Counter[Cell](), 0
     for word, pieces in analyses.items():
         if corpus.cells[word][0] == unit.word_class and unit.tags[0] in corpus.cells[word][1]:
             morph = dict(pieces).get(unit, "")
             cells[corpus.cells[word]][bool(morph)] += 1
             forms[morph] += 1
+            sole[corpus.cells[word]] += bool(morph) and len(pieces) == 2
             inner += bool(morph) and unit not in (pieces[0][0], pieces[-1][0])
+    for (name, tags), count in sole.items():
+        # Spanish cant-a has only common values, one of which must take its ending.
+        if count >= max(4, MOST * cells[name, tags].total()) and corpus.bundles.share(name, tags) >= _COMMON:
+            return False
     silent = forms.pop("", 0)
     overt = forms.total()
     letters, short = (sum(count for form, count in forms.items() if len(form) <= size) for size in (1, 2))
