@@ -13,6 +13,7 @@ from segkit.graphemes import graphemes, lower
 from segkit.knowledge import Affix
 
 STEM = "\0"  # Stands for the stem among labels, as no gloss can.
+WORD = "\1"  # The same for another word of the form, such as an auxiliary.
 K = TypeVar("K", bound=Hashable)
 Index = Mapping[K, Mapping[str, None]]  # Ordered sets of entry ids.
 
@@ -90,7 +91,7 @@ class Inventory:
                         change(drafts[1], (group, each.form), key)
                     else:
                         change(drafts[0], each, key)
-                change(drafts[2], (group, _pattern(found)), key)
+                change(drafts[2], (group, _pattern(analysis, found)), key)
 
         for key, result in changes.items():
             old = self.results.get(key)
@@ -175,15 +176,26 @@ def morphs_of(analysis: Analysis, allomorph: Allomorph) -> list[Morph]:
     return [morph for morph in alike if lower(analysis.form(morph)) == allomorph.form]
 
 
-def _pattern(found: list[Allomorph]) -> tuple[str, ...]:
-    """The labels in order. A suffix before the stem is an auxiliary's, and has no place around the stem."""
+def _pattern(analysis: Analysis, found: list[Allomorph]) -> tuple[str, ...]:
+    """The labels in order. The suffixes of each other word of the form come last, after a WORD."""
     labels = [each.label for each in found]
-    stem = labels.index(STEM) if STEM in labels else 0
-    return tuple([each.label for each in found[:stem] if each.kind is not Kind.SUFFIX] + labels[stem:])
+    if " " not in analysis.word or STEM not in labels:
+        return tuple(labels)
+    stems = [morph.spans[0][0] for morph in analysis.morphs if morph.kind is Kind.STEM and morph.spans]
+    main, others, apart = [], [], False
+    for morph, label in zip(analysis.morphs, labels, strict=True):
+        start = morph.spans[0][0] if morph.spans else None
+        if start is not None and (not start or " " in analysis.word[start - 1 : start + 1]):
+            apart = not any(start <= stem and " " not in analysis.word[start + 1 : stem] for stem in stems)
+            others += [WORD] * apart
+            main.append(label)
+        else:
+            (others if apart and morph.kind is Kind.SUFFIX else main).append(label)
+    return (*main, *others)
 
 
 def _frame(labels: Sequence[str]) -> str:
-    return "-".join("…" if label == STEM else label.strip("-") for label in labels)
+    return "-".join("…" if label == STEM else label.strip("-") for label in labels if label != WORD)
 
 
 class _Draft:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import networkx as nx
 
-from segkit.inventory import STEM, Inventory
+from segkit.inventory import STEM, WORD, Inventory
 
 MOST_MORPHEMES = 40
 BOX = "\x1f"  # Joins the labels of morphemes that are drawn as one.
@@ -72,16 +72,15 @@ def ordering(
     inventory: Inventory, group: str, most: int = MOST_MORPHEMES, without: Collection[str] = ()
 ) -> Ordering:
     """The order of the `most` commonest morphemes of the word class `group`, `without` some labels."""
-    patterns = [(labels, len(members)) for labels, members in _patterns(inventory, group)]
+    patterns = [(sequences, len(members)) for sequences, members in _patterns(inventory, group)]
     counts: Counter[str] = Counter()
-    for labels, size in patterns:
-        counts.update(dict.fromkeys(labels, size))
+    for sequences, size in patterns:
+        counts.update({label: size for labels in sequences for label in labels})
     affixes = sorted(counts.keys() - {STEM, *without}, key=lambda label: (-counts[label], label))
     words = {label: counts[label] for label in [STEM, *affixes[:most]]}
     before: Counter[tuple[str, str]] = Counter()
-    for labels, size in patterns:
-        for pair in combinations([label for label in labels if label in words], 2):
-            before[pair] += size
+    for sequences, size in patterns:
+        before.update({(a, b): size for a, b in _pairs(sequences) if a in words and b in words})
 
     # Arrows to and from the stem go first, so that no affix is pulled to its wrong side.
     majority = [(a, b) for a, b in before if (before[a, b], b) > (before[b, a], a)]
@@ -112,15 +111,31 @@ def ordering(
 
 def witnesses(inventory: Inventory, group: str, first: str, second: str) -> Iterator[str]:
     """The ids of the words in which `first` stands left of `second`."""
-    for labels, members in _patterns(inventory, group):
-        if first in labels and second in labels[labels.index(first) :]:
+    for sequences, members in _patterns(inventory, group):
+        if (first, second) in _pairs(sequences):
             yield from members
 
 
-def _patterns(inventory: Inventory, group: str) -> list[tuple[list[str], Collection[str]]]:
-    """Each sequence of labels with its words. A label that recurs counts where it first stands."""
-    found = inventory.by_pattern.items()
-    return [(list(dict.fromkeys(labels)), members) for (of, labels), members in found if of == group]
+def _patterns(inventory: Inventory, group: str) -> list[tuple[list[list[str]], Collection[str]]]:
+    """Each pattern, as a sequence of labels for each word of the form, with the forms that have it.
+
+    An auxiliary counts as a stem for its own suffixes. A label that recurs counts where it first stands.
+    """
+    found: list[tuple[list[list[str]], Collection[str]]] = []
+    for (of, labels), members in inventory.by_pattern.items():
+        if of == group:
+            words: list[dict[str, None]] = [{}]
+            for label in labels:
+                if label == WORD:
+                    words.append({STEM: None})
+                else:
+                    words[-1].setdefault(label)
+            found.append(([list(word) for word in words], members))
+    return found
+
+
+def _pairs(words: list[list[str]]) -> set[tuple[str, str]]:
+    return {pair for labels in words for pair in combinations(labels, 2)}
 
 
 def _slots(graph: nx.DiGraph) -> dict[str, int]:

@@ -82,7 +82,11 @@ def interlinear(analysis: Analysis, known: Sequence[str] = ()) -> Html:
         shown = (
             tag("bdi", form, cls="sk-stem") if morph.kind is Kind.STEM else chip(form, labels[morph], known)
         )
-        columns.append(tag("span", shown, tag("small", morph.gloss, dir="auto")))
+        column, gap = (
+            tag("span", shown, tag("small", morph.gloss, dir="auto")),
+            tag("span", "␣", cls="sk-quiet"),
+        )
+        columns += [gap] * form.startswith(" ") + [column] + [gap] * form[1:].endswith(" ")
     return tag("span", *columns, cls="sk-word", dir=direction(analysis.word))
 
 

@@ -341,6 +341,17 @@ class TestRulings:
             model = fit(language, affixes=(Affix(form, Kind.SUFFIX, "1PL"),))
             assert {s.analysis.pieces[-1] for s in model.segment(language)} == {form}
 
+    def test_a_known_affix_is_not_dropped_for_a_thriftier_cut(self):
+        rows = cells({"DECL": "", "Q": "mu"}, {"PRS": "", "PST": "di", "FUT": "sok", "INFR": "lar"})
+        language = dict(
+            word([s, force, "y" * bool(force and tense) + tense], ["V", *tags], s)
+            for tags, (force, tense) in rows
+            for s in stems()
+        )
+        assert accuracy(fit(language), language) == 1
+        model = fit(language, affixes=(Affix("muy", Kind.SUFFIX, "Q"),))
+        assert read(model, "nupomuydi", "V;Q;PST")[0] == "nupo-muy-di"
+
     def test_a_known_clitic_is_cut_though_no_feature_names_it(self):
         asked = [replace(entry, word=entry.word + "mu") for entry in list(nouns())[::7]]
         model = fit([*nouns(), *asked], affixes=(Affix("mu", Kind.CLITIC, "Q"),))

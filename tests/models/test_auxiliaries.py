@@ -65,6 +65,7 @@ def test_a_suffix_is_one_allomorph_in_one_slot_whichever_word_it_is_on(model):
     assert (shapes["1PL"], shapes["COND"], shapes["NEG"]) == (["-mme"], ["-isi"], ["ey-"])
     order = ordering(inventory, "V")
     assert [order.slots[label] for label in ("NEG", STEM, "COND", "1PL")] == [-1, 0, 1, 2]
+    assert order.words["1PL"] == len(leading()) / 4
     assert not any(arrow.conflict for arrow in order.arrows)
 
 
@@ -103,6 +104,9 @@ def test_an_auxiliary_and_a_particle_after_the_verb():
     found = fit(language)
     assert accuracy(found, language) == 1
     assert read(found, "nupoyor olmacak su", "V;PROG;NEG;FUT;Q")[0] == "nupo-yor- ol-ma-cak- su"
+    order = ordering(Inventory.of(map(Result, language, found.segment(language))), "V")
+    pairs = {(arrow.first, arrow.second) for arrow in order.arrows}
+    assert {("NEG", "FUT"), ("PROG", "-␣ol"), ("FUT", "Q")} <= pairs and ("PROG", "NEG") not in pairs
 
 
 @settings(max_examples=40)

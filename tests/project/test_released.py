@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from segkit import leipzig
 from segkit.entries import How, Status
 from segkit.project import comparing, library
@@ -9,8 +11,9 @@ from segkit.project.state import About, Setup
 from tests.project.steps import key, result
 
 
-def test_a_project_of_0_1_0():
-    workspace = library.upload((Path(__file__).parent / "released" / "0.1.0.segkit").read_bytes())
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_released_project(release):
+    workspace = library.upload((Path(__file__).parent / "released" / f"{release}.segkit").read_bytes())
     state = workspace.state
     assert (state.about, state.setup) == (
         About("Kapi", "Model-written."),

@@ -10,11 +10,11 @@ import numpy as np
 
 from segkit.analysis import Analysis, Kind, Morph
 from segkit.entries import Entry
-from segkit.features import atoms
+from segkit.features import atoms, gloss
 from segkit.graphemes import graphemes
 from segkit.models.aligner.chain import Units
 from segkit.models.aligner.corpus import Corpus
-from segkit.models.aligner.pieces import STEM_UNIT, Analyses
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Piece
 from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import ITEMS, LIKELY_STEM, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
 
@@ -134,6 +134,18 @@ class Approvals:
                 pin = half if half.side == side else named[0]
             pins.append(pin)
         return pins
+
+    def vouched_for(self, analyses: Analyses) -> set[Piece]:
+        """Those of these words' affixes that are in an approved word, or known."""
+        encode = self.corpus.alphabet.encode
+        known = {(affix.gloss, encode(affix.form)) for affix in self.corpus.knowledge.affixes}
+        return {
+            (unit, string)
+            for word, pieces in (analyses.items() if known or self.pieces else ())
+            for unit, string in pieces
+            if unit != STEM_UNIT
+            and (word in self.pieces or ("", string) in known or (gloss(unit.tags), string) in known)
+        }
 
     def note_wordings(self, aligned: Analyses) -> None:
         """Remember what the user calls each allomorph, given the units that their pieces were aligned to."""

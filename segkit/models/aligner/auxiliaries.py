@@ -90,14 +90,10 @@ def _with_root(auxiliary: Unit, roots: list[str], pieces: Pieces) -> Pieces:
     for at, (host, string) in enumerate(pieces):
         form = outwards(string, auxiliary.side)
         root = next((root for root in roots if form.startswith(root)), "") if host != STEM_UNIT else ""
-        if (host == auxiliary) != (form == root) and auxiliary in dict(pieces):
-            return []
+        if (root or host == auxiliary) and auxiliary in dict(pieces):
+            return pieces if (host, form) == (auxiliary, root) else []
         if root and form == root:
             return [(auxiliary if unit == host else unit, string) for unit, string in pieces]
         if root:
-            return (
-                []
-                if auxiliary in dict(pieces)
-                else divided(pieces, at, len(root), auxiliary.side, auxiliary, host)
-            )
+            return divided(pieces, at, len(root), auxiliary.side, auxiliary, host)
     return pieces

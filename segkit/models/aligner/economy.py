@@ -6,7 +6,7 @@ that can outweigh the cost of one more allomorph, which is what a linguist count
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, combinations, islice
+from itertools import accumulate, combinations
 
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import Analyses, Piece, outwards, stem_of
@@ -14,7 +14,7 @@ from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.records import LONGEST, NONE, PREFIX, SUFFIX
 
 _NEARLY_ALL = 0.8
-_MOST_READINGS = 50
+_MOST_STEPS = 200  # in looking for one word's readings, which a long bundle could make endless
 Affixes = tuple[Piece, ...]  # Those on one side of a stem, and their letters, read outwards.
 Group = tuple[frozenset[Unit], Affixes]  # Words with the same units to spare, and the same affixes.
 
@@ -22,7 +22,7 @@ Group = tuple[frozenset[Unit], Affixes]  # Words with the same units to spare, a
 def economise(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:
     """Drop each allomorph whose words can be cut into others that are there anyway, the rarest first.
 
-    Turkish has mı at the end of a word and -ymış after -malı, so it needs no mıy for mıy-mış.
+    Turkish needs -ma, -m and -ıyor in any case, and so no -mıyor.
     """
     units = {cell: frozenset(plan.units(cell)) for cell in {corpus.cells[word] for word in analyses}}
     changed: Analyses = {}
@@ -72,13 +72,12 @@ class _Stock:
 
     def prune(self) -> None:
         for spare in sorted(self._uses, key=lambda shape: (self._uses[shape], shape)):
-            if not (self._uses[spare] and self._drop(spare)):
-                any(self._drop(spare, fresh) for fresh in self._substitutes(spare))
+            for fresh in [None, *self._substitutes(spare)] if self._uses[spare] else ():
+                if self._drop(spare, fresh):
+                    break
 
     def _substitutes(self, spare: Piece) -> list[Piece]:
         """Shorter shapes, any one of which might do in place of `spare`."""
-        if not self._uses[spare]:
-            return []
         (unit, shape), group = spare, max(self._users[spare], key=lambda group: (self.sizes[group], group[1]))
         shapes = self._shapes(self.readings[group])
         at, found = shapes.index(spare), []
@@ -124,6 +123,8 @@ class _Stock:
         """The reading with the commonest shapes."""
 
         def read(inner: Affixes, letters: str, units: frozenset[Unit]) -> Iterator[Affixes]:
+            if not next(steps, 0):
+                return
             if not letters:
                 yield inner
             shapes = self._shape(letters[:LONGEST])
@@ -145,7 +146,8 @@ class _Stock:
             return True
 
         present = self.readings[group]
-        readings = islice(read((), "".join([string for _, string in present]), group[0]), _MOST_READINGS)
+        steps = iter(range(1, _MOST_STEPS))
+        readings = read((), "".join([string for _, string in present]), group[0])
         return max(
             filter(keeps_the_rest, readings),
             key=lambda reading: sorted([self._uses[shape] for shape in self._shapes(reading)]),

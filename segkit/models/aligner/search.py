@@ -78,13 +78,9 @@ class Search:
         each = (some + whole / 10) * (2 if self.full_bundles else 1)
         more = self._affordable(each, _MOST_CHAINS) - 1
         fresh = PATIENT if 2 * (more + 1) * each <= self.effort * _BUDGET else FRESH
-        rest = (
-            ""
-            if some == whole
-            else (TIDY if self.full_bundles else LIGHT)
-            if whole < _THOROUGH * self.effort
-            else GREEDY
-        )
+        rest = GREEDY if whole >= _THOROUGH * self.effort else TIDY if self.full_bundles else LIGHT
+        if some == whole:
+            rest = ""
         self._begin(
             monitor.part(0.6, 1),
             more * some * _cost(fresh) + (more + 1) * whole * _cost(rest),
@@ -221,12 +217,14 @@ class Search:
         return chain
 
     def _settled(self, analyses: Analyses) -> Analyses:
+        """What the rules of thumb would change, short of dropping an affix that the user vouches for."""
         changed = settle_stem_edges(self.corpus, analyses)
         if self.full_bundles:
             changed |= regloss(self.plan, self.corpus, analyses | changed)
             changed |= economise(self.plan, self.corpus, analyses | changed)
             changed |= pass_links_on(self.corpus, analyses | changed)
-        return changed
+        kept = self.approvals.vouched_for(analyses)
+        return {word: new for word, new in changed.items() if kept.intersection(analyses[word]) <= {*new}}
 
     def _sample(self, chain: Chain) -> Array:
         """As many paradigms as the budget allows, ten words at a time, and some of every class and tag."""
