@@ -187,6 +187,8 @@ def _fusion_evidence(first: Tags, second: Tags, having: dict[Tags, Rows], full_b
         short = sum(count for string, count in here.items() if len(string) <= 1)
         if bound and overt[tags] < 0.92 * total and short >= MOST * total:
             return total  # A letter that comes and goes only links: Kazakh -ы-ң is -(ы)ң.
+        if bound and sum(count for morphs, count in both if len(morphs[other]) == 1) >= 0.6 * total:
+            return total  # Nor is a lone letter cut off that is found only here: Finnish -ma is not -m-a.
     letters = sum(count for morphs, count in both if len(morphs[first] + morphs[second]) <= 2)
     if len(carriers) == 2 and letters >= MOST * total and not personal:
         return max(surprise.values())  # Two letters, of which one is found nowhere else, are one morph.
