@@ -64,8 +64,9 @@ class Plan:
         ruled = [group for group, ruling in self.ruled_fused.items() if ruling]
         found = []
         for groups in (ruled, self.fused):
-            for other, tags in sorted(groups, key=lambda group: -len(group[1])):
-                if other == name and tags and left.issuperset(tags):
+            fitting = [tags for other, tags in groups if other == name and left.issuperset(tags)]
+            for tags in sorted(fitting, key=len, reverse=True):
+                if tags and left.issuperset(tags):
                     found.append(tags)
                     left -= set(tags)
         return sorted(found + [(tag,) for tag in left if not self.is_unmarked(name, tag)])
