@@ -69,6 +69,14 @@ def test_prefixes_and_fused_person_and_number():
     assert verdicts(model)["V", "1", "PL"] == "fused"
 
 
+def test_a_letter_that_one_affix_always_brings_is_its_own():
+    rows = cells(
+        {"1SG": "ni", "2SG": "u", "1PL": "tu"}, {"PFV": "", "PROG": "kuwa "}, {"PST": "li", "FUT": "ta"}
+    )
+    language = dict(word([*morphs, s], ["V", *tags], s) for tags, morphs in rows for s in stems())
+    assert accuracy(fit(language), language) == 1
+
+
 def test_an_affix_that_never_touches_an_edge():
     language = nouns(number={"SG": "", "PL": "i"}, case={"IN": "ssa", "ON": "lla", "FROM": "sta", "AS": "na"})
     assert read(fit(language), "autoissa", "N;PL;IN", "auto") == ("auto-i-ssa", "auto-PL-IN")

@@ -77,7 +77,7 @@ class _Stock:
                     break
 
     def _substitutes(self, spare: Piece) -> list[Piece]:
-        """Shorter shapes, any one of which might do in place of `spare`."""
+        """New shapes, any one of which might do in place of `spare` without adding to the stock."""
         (unit, shape), group = spare, max(self._users[spare], key=lambda group: (self.sizes[group], group[1]))
         shapes = self._shapes(self.readings[group])
         at, found = shapes.index(spare), []
@@ -91,7 +91,16 @@ class _Stock:
             found += [
                 (unit, head) for other, own in shapes[at + 1 :][:1] if self._uses[other, tail + own] > 1
             ]
-        return [new for new in found if new[1].strip() and len(new[1]) < len(shape) and self._uses[new] <= 1]
+        found = [new for new in found if new[1].strip() and len(new[1]) < len(shape)]
+        if at and self._uses[unit, shape[1:]] > 1 and self._always_before(shapes[at - 1], shape[0]):
+            found.append((shapes[at - 1][0], shapes[at - 1][1] + shape[0]))
+        return [new for new in found if self._uses[new] <= 1]
+
+    def _always_before(self, inner: Piece, letter: str) -> bool:
+        """Whether a shape is never found without this letter after it, so that it could have the letter."""
+        rows = (self._shapes(self.readings[group]) for group in self._users[inner])
+        after = {"".join([shape for _, shape in row[row.index(inner) + 1 :]])[:1] for row in rows}
+        return after == {letter} != {" "}
 
     def _drop(self, spare: Piece, fresh: Piece | None = None) -> bool:
         """Do without a shape, if nearly all its words can, given a `fresh` one."""
@@ -120,7 +129,7 @@ class _Stock:
         return True
 
     def _without(self, group: Group, spare: Piece, fresh: Piece | None) -> Affixes:
-        """The reading with the commonest shapes."""
+        """The reading with the fewest new allomorphs, and then the commonest shapes."""
 
         def read(inner: Affixes, letters: str, units: frozenset[Unit]) -> Iterator[Affixes]:
             if not next(steps, 0):
@@ -141,7 +150,11 @@ class _Stock:
                 if unit not in shapes:
                     if unit.auxiliary or (unit.side == NONE and not self.bundles.is_weightless(unit)):
                         return False
-                elif unit != spare[0] and 5 * self._uses[unit, shapes[unit]] < self._uses[unit, shape]:
+                elif (
+                    unit != spare[0]
+                    and (unit, shapes[unit]) != fresh
+                    and 5 * self._uses[unit, shapes[unit]] < self._uses[unit, shape]
+                ):
                     return False
             return True
 
@@ -150,7 +163,10 @@ class _Stock:
         readings = read((), "".join([string for _, string in present]), group[0])
         return max(
             filter(keeps_the_rest, readings),
-            key=lambda reading: sorted([self._uses[shape] for shape in self._shapes(reading)]),
+            key=lambda reading: (
+                -sum(not self._spelled[piece] for piece in reading),
+                sorted([self._uses[shape] for shape in self._shapes(reading)]),
+            ),
             default=(),
         )
 
