@@ -1,5 +1,5 @@
 """The segkit app. Start it with `segkit`, or with `streamlit run app.py`."""
 
-from segkit.ui import shell
+from segkit.ui.shared import shell
 
 shell.run()

@@ -14,8 +14,8 @@ import click
 
 from benchmarks.accuracy_protocols import Scores, Setting
 from benchmarks.accuracy_suites import LANGUAGES, SUITES, Results, Suite
-from segkit.errors import SegkitError
-from segkit.models.base import Memo
+from segkit.core.errors import SegkitError
+from segkit.models.shared.base import Memo
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
 

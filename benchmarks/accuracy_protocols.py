@@ -9,13 +9,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, Status, Suggestion
-from segkit.errors import SegkitError
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Entry, Status, Suggestion
+from segkit.core.errors import SegkitError
 from segkit.evaluation import Contender, score, without_answer
 from segkit.evaluation.curves import MOST_TESTED, as_new, draw
 from segkit.evaluation.metrics import gold_cuts
-from segkit.models.base import Memo
+from segkit.models.shared.base import Memo
 
 Row = dict[str, str]
 Scores = dict[str, float]

@@ -8,7 +8,7 @@ from benchmarks import accuracy_protocols as protocols
 from benchmarks.accuracy_protocols import Scores, Setting
 from segkit.evaluation import Contender
 from segkit.evaluation.metrics import METRICS
-from segkit.models.base import Memo
+from segkit.models.shared.base import Memo
 
 LANGUAGES = {
     "tur": "Turkish",

@@ -10,7 +10,7 @@ import click
 
 from benchmarks import inputs
 from segkit import formats
-from segkit.entries import Decision, How, Status
+from segkit.core.entries import Decision, How, Status
 from segkit.project import comparing, library
 from segkit.project.jobs import Job
 from segkit.project.state import About

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from segkit.models.adaptor.grammar import BEGIN, CHAR, END, ROLES, Grammar, Symbol
-from segkit.models.bare.spelling import Cuts
+from segkit.models.shared.spelling import Cuts
 
 FLAGS = [
     "-D",

@@ -13,10 +13,11 @@ import click
 import numpy as np
 from msgspec.structs import replace
 
-from segkit import leipzig, models
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, How, Result, Status
-from segkit.review import queue
+from segkit import models
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Entry, How, Result, Status
+from segkit.project import queue
 
 GOAL, SCREENFUL, FEATURED_WORDS = 0.98, 8, 1000
 Gold = dict[Entry, list[Analysis]]

@@ -17,13 +17,13 @@ import psutil
 from benchmarks import pycfg
 from benchmarks.inputs import data_option, seconds, show
 from segkit import models
-from segkit.entries import Entry
+from segkit.core.entries import Entry
+from segkit.core.progress import Monitor
 from segkit.evaluation.metrics import Case, measure
 from segkit.models.adaptor.grammar import PUBLISHED, grammar_text, read_grammar
 from segkit.models.adaptor.voters import warm_up
-from segkit.models.bare.spelling import Cuts, Spelling
-from segkit.models.base import Model
-from segkit.progress import Monitor
+from segkit.models.shared.base import Model
+from segkit.models.shared.spelling import Cuts, Spelling
 
 MAIN = "PrStSu+SM"
 LANGUAGES = ("mexicanero", "nahuatl", "wixarika", "yoremnokki")

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from benchmarks import inputs
 from segkit import api, formats, models
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Status
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Status
 
 T = TypeVar("T")
 

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from segkit.ui import intake, projects, shell
+from segkit.ui.data import intake, projects
+from segkit.ui.shared import shell
 
 workspace = shell.current()
 file = intake.received()

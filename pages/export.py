@@ -3,8 +3,9 @@
 import streamlit as st
 
 from segkit.formats import Work
-from segkit.ui import exporter, shell
-from segkit.ui.text import notice
+from segkit.ui import export
+from segkit.ui.shared import shell
+from segkit.ui.shared.text import notice
 
 workspace = shell.require(
     "Here you take your work to a spreadsheet, to FLEx or into a paper.", suggestions=True
@@ -20,7 +21,7 @@ work = Work(
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Export", width="content")
-    purposes = list(exporter.PURPOSES)
+    purposes = list(export.PURPOSES)
     purpose = st.segmented_control(
         "For", purposes, default=purposes[0], required=True, label_visibility="collapsed"
     )
@@ -29,11 +30,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 choices, shown = st.columns([1, 3], gap="large")
 with choices:
-    name, options = exporter.choose(workspace, work, purpose, shown)
-    st.caption(exporter.PURPOSES[purpose].about)
+    name, options = export.choose(workspace, work, purpose, shown)
+    st.caption(export.PURPOSES[purpose].about)
 with shown:
-    if obstacle := exporter.obstacle(purpose, work, options):
+    if obstacle := export.obstacle(purpose, work, options):
         notice(obstacle)
-    ready = not obstacle and exporter.preview(workspace, work, name, options)
+    ready = not obstacle and export.preview(workspace, work, name, options)
 with action:
-    exporter.download(work, name, options, disabled=not ready)
+    export.download(work, name, options, disabled=not ready)

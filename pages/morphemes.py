@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from segkit.ui import findings, shell
 from segkit.ui.morphemes import affixes, pairs, stems, tags
+from segkit.ui.shared import findings, shell
 
 workspace = shell.require(
     "Here you see the affixes and stems that segkit finds in your words.", suggestions=True

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from segkit.ordering import ordering
-from segkit.ui import findings, order_views, shell
-from segkit.ui.text import notice
+from segkit.grammar.ordering import ordering
+from segkit.ui import order as views
+from segkit.ui.shared import findings, shell
+from segkit.ui.shared.text import notice
 
 workspace = shell.require("Here you see the order in which affixes stand around the stem.", suggestions=True)
 state = workspace.state
@@ -14,6 +15,6 @@ if not order.arrows:
     notice("These words have no affixes yet, so there is no order to show. Cut some in Review.")
     st.stop()
 
-order_views.drawing(order)
-order_views.slot_chart(state, group, order)
-order_views.arrow_evidence(state, group, order)
+views.drawing(order)
+views.slot_chart(state, group, order)
+views.arrow_evidence(state, group, order)

@@ -4,22 +4,23 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from segkit import formats, leipzig
-from segkit.analysis import Analysis as Analysis
-from segkit.entries import Entry as Entry
-from segkit.entries import Result as Result
-from segkit.errors import SegkitError as SegkitError
+from segkit import formats
+from segkit.core import leipzig
+from segkit.core.affixes import Affix as Affix
+from segkit.core.analysis import Analysis as Analysis
+from segkit.core.entries import Entry as Entry
+from segkit.core.entries import Result as Result
+from segkit.core.errors import SegkitError as SegkitError
+from segkit.core.sources import Source
 from segkit.evaluation import Contender as Contender
 from segkit.evaluation import compare as compare
 from segkit.evaluation import score as score
 from segkit.evaluation import without_answer as without_answer
 from segkit.formats import ReadOptions as ReadOptions
 from segkit.formats import read as read
-from segkit.knowledge import Affix as Affix
-from segkit.knowledge import Knowledge as Knowledge
+from segkit.grammar.knowledge import Knowledge as Knowledge
 from segkit.models import create as create
-from segkit.models.base import Model
-from segkit.sources import Source
+from segkit.models.shared.base import Model
 
 if TYPE_CHECKING:
     import pandas

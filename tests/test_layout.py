@@ -10,21 +10,21 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# A module may import from its own part and from lower layers. Parts that are not named are the core.
+# A module may import from its own part and from lower layers.
 LAYERS = {
-    "formats": 1,
-    "models": 1,
-    "review": 1,
-    "evaluation": 2,
-    "samples": 2,
-    "project": 3,
-    "api": 4,
-    "ui": 4,
-    "launcher": 5,
-    "cli": 6,
-    "__main__": 7,
-    "__init__": 7,
+    "core": 0,
+    "grammar": 1,
+    "formats": 2,
+    "models": 2,
+    "evaluation": 3,
+    "project": 4,
+    "api": 5,
+    "ui": 5,
+    "cli": 5,
+    "__main__": 6,
+    "__init__": 6,
 }
+STARTS_THE_APP = ["ui", "launcher", "launch"]
 
 
 def imports(path):
@@ -41,13 +41,14 @@ def test_imports_run_one_way():
     for path in (ROOT / "segkit").rglob("*.py"):
         part = path.relative_to(ROOT).parts[1].removesuffix(".py")
         for package, *inner in imports(path):
-            if package == "streamlit" and part not in ("ui", "launcher"):
+            if package == "streamlit" and part != "ui":
                 faults.append(f"{path} imports Streamlit")
             if (
                 package == "segkit"
                 and inner
                 and inner[0] != part
-                and LAYERS.get(inner[0], -1) >= LAYERS.get(part, 0)
+                and inner != STARTS_THE_APP
+                and LAYERS[inner[0]] >= LAYERS[part]
             ):
                 faults.append(f"{path} imports {inner[0]}")
     assert not faults
@@ -66,6 +67,6 @@ def test_a_wheel_holds_the_app_and_finds_it(tmp_path):
     for folder in ("pages", "static", "sample_data", ".streamlit"):
         shipped = {path.name for path in (tmp_path / "segkit/_app" / folder).glob("*.*")}
         assert shipped == {path.name for path in (ROOT / folder).glob("*.*")}
-    check = "from segkit import samples; print(samples.FOLDER)"
+    check = "from segkit.project import samples; print(samples.FOLDER)"
     found = subprocess.check_output([sys.executable, "-c", check], cwd=tmp_path, text=True)
     assert Path(found.strip()).samefile(tmp_path / "segkit/_app/sample_data")

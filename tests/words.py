@@ -2,8 +2,9 @@
 
 from itertools import product
 
-from segkit import formats, leipzig
-from segkit.entries import Decision, Entry, How, Result, Status, Suggestion
+from segkit import formats
+from segkit.core import leipzig
+from segkit.core.entries import Decision, Entry, How, Result, Status, Suggestion
 
 STEMS = ["kapi", "tomu", "sela", "rindo", "bako", "wesu", "fini", "hoda", "zumbe", "gari"]
 NUMBERS = {"SG": "", "PL": "lar"}

@@ -4,7 +4,7 @@ import click
 
 from segkit.cli.compare import compare
 from segkit.cli.segment import segment
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 
 
 class _Commands(click.Group):
@@ -31,7 +31,7 @@ class _Commands(click.Group):
 def main(context: click.Context, port: int | None, no_browser: bool, public_host: tuple[str, ...]) -> None:
     """Find the morphemes of a language. With no command, start the app."""
     if context.invoked_subcommand is None:
-        from segkit.launcher import launch
+        from segkit.ui.launcher import launch
 
         launch(port, not no_browser, public_host)
 

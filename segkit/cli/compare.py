@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from segkit import models
 from segkit.cli.reading import read_and_report, reading_options
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
+from segkit.core.letters import nfc
 from segkit.evaluation import curves, gold, reports
 from segkit.evaluation.comparison import Comparison, Contest
 from segkit.evaluation.contenders import Contender, usual
 from segkit.formats import ReadOptions
-from segkit.graphemes import nfc
-from segkit.knowledge import Knowledge
+from segkit.grammar.knowledge import Knowledge
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _WRITERS: dict[str, Callable[[Comparison], str]] = {

@@ -9,9 +9,9 @@ import click
 from msgspec.structs import replace
 
 from segkit import formats
+from segkit.core.sources import Dataset, Role
 from segkit.formats import ReadOptions, Shape
 from segkit.formats.readers import contents
-from segkit.sources import Dataset, Role
 
 _MOST_PROBLEMS = 50
 

@@ -9,16 +9,15 @@ from msgspec.structs import replace
 
 from segkit import models
 from segkit.cli.reading import read_and_report, reading_options
-from segkit.entries import Entry, Result
-from segkit.errors import SegkitError
-from segkit.formats import ReadOptions, Work, WriteOptions, format_of
+from segkit.core.entries import Entry, Result
+from segkit.core.errors import SegkitError
+from segkit.core.letters import nfc
+from segkit.core.progress import Monitor
+from segkit.core.sources import Dataset, Role, Sentence
+from segkit.formats import WRITERS, ReadOptions, Work, WriteOptions, format_of
 from segkit.formats.table import spreadsheet
 from segkit.formats.work import Shown
-from segkit.graphemes import nfc
-from segkit.knowledge import Knowledge
-from segkit.progress import Monitor
-from segkit.sources import Dataset, Role, Sentence
-from segkit.ui.downloads import WRITERS
+from segkit.grammar.knowledge import Knowledge
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -88,7 +87,7 @@ def segment(
     if "seed" in settings:
         raise SegkitError("Give the seed with --seed.")
     model = models.create(name, seed, **settings)
-    writer = WRITERS[format_of(output.name, WRITERS)] if output else None
+    writer = WRITERS[format_of(output.name)] if output else None
     if output and output.exists() and any(given and output.samefile(given) for given in (file, train)):
         raise SegkitError(f"“{output}” is the input. Choose another name, so that it is not overwritten.")
     if output and not output.parent.is_dir():

@@ -9,8 +9,9 @@ from statistics import fmean
 import msgspec
 from msgspec import Struct
 
-from segkit.entries import Entry
-from segkit.errors import SegkitError
+from segkit.core.entries import Entry
+from segkit.core.errors import SegkitError
+from segkit.core.progress import SILENT, Monitor
 from segkit.evaluation import mistakes, verdict
 from segkit.evaluation.contenders import BASELINE, Contender, line_up, usual
 from segkit.evaluation.curves import Point
@@ -19,9 +20,8 @@ from segkit.evaluation.gold import NO_GOLD, Gold, available
 from segkit.evaluation.metrics import Case, Cuts, gold_cuts, tallies
 from segkit.evaluation.runs import Conditions, Run, run
 from segkit.evaluation.uncertainty import Estimate, estimates
-from segkit.knowledge import NO_KNOWLEDGE, Knowledge
-from segkit.models.base import Memo
-from segkit.progress import SILENT, Monitor
+from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
+from segkit.models.shared.base import Memo
 
 # The quick ones go first, so that there is soon something to look at. Automatic reuses the others' work.
 _RUNNING_ORDER = (BASELINE.model, "miaseg", "aligner", "morfessor", "adaptor", "tagger")

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from segkit import models
-from segkit.analysis import Analysis
-from segkit.entries import Entry, Suggestion
-from segkit.errors import SegkitError
-from segkit.models.base import Model
-from segkit.progress import Monitor
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.errors import SegkitError
+from segkit.core.progress import Monitor
+from segkit.models.shared.base import Model
 
 
 class Uncut(Model):

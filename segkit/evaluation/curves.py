@@ -7,15 +7,15 @@ from statistics import fmean, pstdev
 from msgspec import Struct
 from msgspec.structs import replace
 
-from segkit.entries import Entry
-from segkit.errors import SegkitError
+from segkit.core.entries import Entry
+from segkit.core.errors import SegkitError
+from segkit.core.progress import SILENT, Monitor
 from segkit.evaluation.contenders import Contender
 from segkit.evaluation.folds import without_answer
 from segkit.evaluation.gold import Gold
 from segkit.evaluation.metrics import HEADLINE, score
-from segkit.knowledge import Knowledge
-from segkit.models.base import Memo
-from segkit.progress import SILENT, Monitor
+from segkit.grammar.knowledge import Knowledge
+from segkit.models.shared.base import Memo
 
 SAMPLES = 3
 MOST_TESTED = 3000

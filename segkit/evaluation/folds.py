@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from segkit.entries import Entry
+from segkit.core.entries import Entry
+from segkit.core.letters import lower
 from segkit.evaluation.gold import Gold
-from segkit.graphemes import lower
-from segkit.knowledge import Knowledge
+from segkit.grammar.knowledge import Knowledge
 
 FOLDS = 5
 

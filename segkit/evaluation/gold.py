@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from segkit.entries import Decision, Entry, How, Status
-from segkit.errors import SegkitError
-from segkit.graphemes import lower
+from segkit.core.entries import Decision, Entry, How, Status
+from segkit.core.errors import SegkitError
+from segkit.core.letters import lower
 
 ENOUGH = 20  # With fewer words than this, a fair sample tells less than a larger, biased one.
 _BIASES = {

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from segkit.entries import Entry, Suggestion
-from segkit.errors import SegkitError
-from segkit.graphemes import graphemes
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.errors import SegkitError
+from segkit.core.letters import graphemes
 
 Cuts = tuple[int, ...]
 Tally = tuple[tuple[float, float], ...]  # What one word earned, and out of how much, for each of `RATIOS`.

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segkit.analysis import Kind
-from segkit.entries import Entry
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry
+from segkit.core.features import Merges, atoms
+from segkit.core.letters import graphemes, lower
 from segkit.evaluation.metrics import Case
-from segkit.features import Merges, atoms
-from segkit.graphemes import graphemes, lower
-from segkit.knowledge import Affix
 
 MISSED, EXTRA, LEFT, RIGHT = KINDS = ("Missed cut", "Extra cut", "Shifted left", "Shifted right")
 _FARTHEST_SHIFT = 3  # Letters. `nikoch-i` for `ni-kochi` is two mistakes, and not one cut out of place.

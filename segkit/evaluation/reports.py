@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import msgspec
 
+from segkit.core.tex import tex
 from segkit.evaluation.comparison import Comparison, Standing
 from segkit.evaluation.metrics import HEADLINE, METRICS
 from segkit.evaluation.runs import Conditions
 from segkit.evaluation.uncertainty import LEVEL, Estimate
-from segkit.tex import tex
 
 
 def provenance(comparison: Comparison) -> str:

@@ -9,14 +9,14 @@ from statistics import fmean
 import msgspec
 from msgspec import Struct
 
-from segkit.entries import Entry, Suggestion
-from segkit.errors import SegkitError
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.errors import SegkitError
+from segkit.core.progress import Monitor
 from segkit.evaluation.contenders import Contender
 from segkit.evaluation.folds import FOLDS, Folds
 from segkit.evaluation.metrics import Cuts
-from segkit.models.bare.jobs import Job, run_jobs
-from segkit.models.base import Memo
-from segkit.progress import Monitor
+from segkit.models.shared.base import Memo
+from segkit.models.shared.tasks import Job, run_jobs
 
 _MOST_WORDS_AT_ONCE = 20_000  # Beyond this, folds run one at a time to spare memory.
 

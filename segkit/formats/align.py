@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from segkit import leipzig, limits
-from segkit.analysis import Analysis, Kind, Morph, Span
-from segkit.graphemes import graphemes, nfc
+from segkit.core import leipzig, limits
+from segkit.core.analysis import Analysis, Kind, Morph, Span
+from segkit.core.letters import graphemes, nfc
 
 _VOWELS = set("aeiouyıɨʉɯəɛɔæøɑɐɪʊаеиоуыэюяөү")
 _OTHER_BOUNDARIES = ("@@", "<<", ">>", "|", "+", "·", "#", ".", "_", " ")

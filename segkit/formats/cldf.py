@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from segkit.entries import Result, Status
+from segkit.core.entries import Result, Status
+from segkit.core.letters import graphemes
 from segkit.formats.examples import of_sentence
 from segkit.formats.files import zipped
 from segkit.formats.table.spreadsheet import Rows, csv_bytes, flat
 from segkit.formats.work import Shown, sentences
-from segkit.graphemes import graphemes
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 _PROPERTIES = {

@@ -8,14 +8,14 @@ from typing import Any
 import regex
 from msgspec.structs import replace
 
-from segkit import leipzig, limits
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, How, Status
-from segkit.errors import SegkitError
+from segkit.core import leipzig, limits
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Entry, How, Status
+from segkit.core.errors import SegkitError
+from segkit.core.letters import graphemes
+from segkit.core.sources import Dataset, Occurrence, Problem, Sentence, Source
 from segkit.formats.options import Reading
-from segkit.graphemes import graphemes
-from segkit.knowledge import Affix
-from segkit.sources import Dataset, Occurrence, Problem, Sentence, Source
 
 MAX_OCCURRENCES = 2_000_000
 _UNALIGNED = "The analysis does not match its word or its glosses, and is kept as text."

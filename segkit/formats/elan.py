@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from segkit import leipzig
+from segkit.core import leipzig
+from segkit.core.sources import Dataset, Role, Sentence
 from segkit.formats import text
 from segkit.formats.collect import Collector
 from segkit.formats.files import Element, parse_xml, text_of
 from segkit.formats.options import Column, Reading
-from segkit.sources import Dataset, Role, Sentence
 
 # The first pattern that a tier's name matches tells its role. FLEx's names are like `A_morph-gls-en`.
 _NAMES = [

@@ -8,13 +8,13 @@ from html import escape
 
 import regex
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Result, Status
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Result, Status
+from segkit.core.sources import Occurrence, Sentence
+from segkit.core.tex import tex
 from segkit.formats.reports import page
 from segkit.formats.work import Shown, sentences
-from segkit.sources import Occurrence, Sentence
-from segkit.tex import tex
 
 _LABEL = regex.compile(r"(?<![\p{L}\p{M}\d])(?!I\b)(\d*[A-Z][A-Z\d]*)(?![\p{L}\p{M}])")
 _DOCUMENT = r"""% Compile with XeLaTeX or LuaLaTeX, in a font that has the language's letters.

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from segkit import limits
+from segkit.core import limits
 from segkit.formats.options import Reading
 
 Element = etree._Element

@@ -8,15 +8,15 @@ import msgspec
 from lxml import etree
 from msgspec.structs import replace
 
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Decision, Entry, Result, Status
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Decision, Entry, Result, Status
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset, Sentence
 from segkit.formats import align, lexicon, lift, text
 from segkit.formats.collect import Collector, imported
 from segkit.formats.files import Element, child, parse_xml, text_of, xml_bytes, zipped
 from segkit.formats.options import Reading
 from segkit.formats.work import Shown, sentences
-from segkit.graphemes import nfc
-from segkit.sources import Dataset, Sentence
 
 # FLEx passes over items of a type that it does not know. This one has the entry's lemma, features and notes.
 _RECORD = "segkit"

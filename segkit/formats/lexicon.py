@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Entry, Status
-from segkit.features import word_class
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Entry, Status
+from segkit.core.features import word_class
 from segkit.formats.work import Shown
 
 KINDS = {

@@ -6,17 +6,17 @@ from uuid import NAMESPACE_URL, uuid5
 
 from lxml import etree
 
-from segkit import leipzig
-from segkit.analysis import Kind
-from segkit.entries import Entry
+from segkit.core import leipzig
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset
 from segkit.formats.collect import Collector, affix
 from segkit.formats.files import Element, child, parse_xml, text_of, xml_bytes
 from segkit.formats.lexicon import KINDS, Lexicon
 from segkit.formats.options import Reading
 from segkit.formats.work import Shown
-from segkit.graphemes import nfc
-from segkit.knowledge import Affix
-from segkit.sources import Dataset
 
 _GUESS = "Suggested by segkit, and not yet approved."
 

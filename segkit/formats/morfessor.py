@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from segkit.entries import Status
+from segkit.core.entries import Status
+from segkit.core.sources import Dataset, Role
 from segkit.formats.collect import Collector
 from segkit.formats.files import decode
 from segkit.formats.options import Reading, Shape
@@ -11,7 +12,6 @@ from segkit.formats.table.proposal import Plan
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.tables import Words
 from segkit.formats.work import Shown
-from segkit.sources import Dataset, Role
 
 _STATUS_LINE = "# segkit status: "  # Morfessor skips comments, so one can mark the guesses below it.
 _COUNTED = re.compile(r"(\d+) +([^\t]+)")

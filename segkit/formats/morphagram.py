@@ -1,12 +1,12 @@
 """MorphAGram's lists of known prefixes and suffixes."""
 
-from segkit.analysis import Kind
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset
 from segkit.formats.collect import Collector
 from segkit.formats.files import decode
 from segkit.formats.options import Reading
-from segkit.graphemes import nfc
-from segkit.knowledge import Affix
-from segkit.sources import Dataset
 
 SECTIONS = {"###PREFIXES###": Kind.PREFIX, "###SUFFIXES###": Kind.SUFFIX}
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from segkit.errors import SegkitError
-from segkit.sources import Dataset, Role
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Dataset, Role
 
 T = TypeVar("T")
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from segkit import limits
-from segkit.errors import SegkitError
+from segkit.core import limits
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Dataset
 from segkit.formats import elan, flextext, lift, morfessor, morphagram, text, toolbox, unimorph
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import PROPOSED, Reading, ReadOptions
 from segkit.formats.table import headings, sheets, tables
-from segkit.sources import Dataset
 
 
 class Reader(NamedTuple):

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from html import escape
 from itertools import islice
 
-from segkit.analysis import Kind
-from segkit.entries import Status
+from segkit.core.analysis import Kind
+from segkit.core.entries import Status
+from segkit.core.leipzig import lines
 from segkit.formats.work import Shown
-from segkit.inventory import Allomorph, Inventory
-from segkit.leipzig import lines
+from segkit.grammar.inventory import Allomorph, Inventory
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import regex
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Entry
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Entry
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset, Sentence
 from segkit.formats import align
 from segkit.formats.align import Piece
 from segkit.formats.collect import Collector, affix, imported
 from segkit.formats.files import decode
 from segkit.formats.options import Reading
-from segkit.graphemes import nfc
-from segkit.sources import Dataset, Sentence
 
 # Apostrophes, + and = are letters in many orthographies, and any mark inside a word is one (`te.ste`).
 _PUNCTUATION = r"[[\p{P}<>\u200b\u200e\u200f\ufeff]--['’‘@&#%]]"

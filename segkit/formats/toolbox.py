@@ -5,16 +5,16 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from segkit import leipzig
-from segkit.analysis import Kind
-from segkit.entries import Entry
+from segkit.core import leipzig
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset, Role, Sentence
 from segkit.formats import text
 from segkit.formats.collect import Collector, affix
 from segkit.formats.files import decode
 from segkit.formats.options import Column, Reading
-from segkit.graphemes import nfc
-from segkit.knowledge import Affix
-from segkit.sources import Dataset, Role, Sentence
 
 # For each role, the markers that usually have it, likeliest first.
 _TEXT = {

@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Entry, Status
-from segkit.features import atoms
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Entry, Status
+from segkit.core.features import atoms
+from segkit.core.sources import Dataset, Role
 from segkit.formats.collect import Collector
 from segkit.formats.options import Reading, Shape
 from segkit.formats.table import sheets
 from segkit.formats.table.proposal import Plan
 from segkit.formats.table.tables import Words
 from segkit.formats.work import Shown
-from segkit.sources import Dataset, Role
 
 
 def read(data: bytes, reading: Reading) -> Dataset:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Entry, Result, Status
-from segkit.errors import SegkitError
-from segkit.evidence import Evidence
-from segkit.knowledge import NO_KNOWLEDGE, Knowledge
-from segkit.sources import Occurrence, Sentence, Source
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Entry, Result, Status
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Occurrence, Sentence, Source
+from segkit.grammar.evidence import Evidence
+from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
 
 
 class Work(Struct, frozen=True):

@@ -1,11 +1,11 @@
 """The formats that are written. A new one is a function from `Shown` to bytes, and a line in `WRITERS`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 from segkit.formats import cldf, examples, flextext, lift, morfessor, reports, unimorph
 from segkit.formats.options import listed
 from segkit.formats.table import spreadsheet
@@ -40,6 +40,12 @@ class Writer:
         )
 
 
+def _graph(shown: Shown) -> bytes:
+    from segkit.formats import graph  # networkx and pyvis take a while to load.
+
+    return graph.write(shown)
+
+
 WRITERS = {
     "xlsx": Writer("Excel workbook", ".xlsx", spreadsheet.write_xlsx, marks_guesses=True),
     "csv": Writer("CSV", ".csv", spreadsheet.write_csv, marks_guesses=True),
@@ -53,6 +59,7 @@ WRITERS = {
     "gb4e": Writer("LaTeX examples (gb4e)", ".tex", examples.write_gb4e),
     "expex": Writer("LaTeX examples (expex)", ".expex.tex", examples.write_expex),
     "allomorphs": Writer("Allomorph table", ".allomorphs.html", reports.write_allomorphs, marks_guesses=True),
+    "graph": Writer("Graph of morpheme order", ".graph.html", _graph),
     "cldf": Writer("CLDF", ".zip", cldf.write, marks_guesses=True),
     "unimorph": Writer("UniMorph", ".segmentations", unimorph.write, fits=unimorph.fits),
     "morfessor": Writer("Morfessor", ".txt", morfessor.write, fits=morfessor.fits),
@@ -66,14 +73,14 @@ def write(work: Work, format: str, options: WriteOptions = DEFAULTS) -> bytes:
     return WRITERS[format].write(work, options)
 
 
-def format_of(file_name: str, writers: Mapping[str, Writer] = WRITERS) -> str:
+def format_of(file_name: str) -> str:
     """The format that a file's extension picks.
 
     >>> format_of("paper.tex"), format_of("Paper.EXPEX.tex")
     ('gb4e', 'expex')
     """
-    fitting = [name for name, writer in writers.items() if f".{file_name.lower()}".endswith(writer.suffix)]
+    fitting = [name for name, writer in WRITERS.items() if f".{file_name.lower()}".endswith(writer.suffix)]
     if not fitting:
-        suffixes = ", ".join(writer.suffix for writer in writers.values())
+        suffixes = ", ".join(writer.suffix for writer in WRITERS.values())
         raise SegkitError(f"The name “{file_name}” does not tell the format. End it with one of: {suffixes}.")
-    return max(fitting, key=lambda name: len(writers[name].suffix))
+    return max(fitting, key=lambda name: len(WRITERS[name].suffix))

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from segkit.errors import SegkitError
-from segkit.models.base import Model
+from segkit.core.errors import SegkitError
+from segkit.models.shared.base import Model
 
 # Classes are named and not imported, so that listing the models does not load numba.
 MODELS = {

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from segkit.entries import Entry, Suggestion
-from segkit.evidence import Evidence
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Evidence
 from segkit.models.aligner import Aligner
-from segkit.models.base import Model
+from segkit.models.shared.base import Model
 from segkit.models.tagger import Tagger
-from segkit.progress import Monitor
 
 # The tagger's time for a word, in the aligner's, and the most words that it spends so long on.
 _BARE_COST, _MOST_SAMPLED = 10, 15_000

@@ -10,13 +10,13 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Entry, Suggestion
-from segkit.evidence import Evidence, Marking, Precedence
-from segkit.features import gloss
-from segkit.models.aligner.plan import Cell, Findings, Plan, cell_of
-from segkit.models.base import Model, Settings
-from segkit.progress import Monitor
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.features import gloss
+from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Evidence, Marking, Precedence
+from segkit.models.shared.base import Model, Settings
+from segkit.models.shared.plan import Cell, Findings, Plan, cell_of
 
 Letters = tuple[str, ...]
 _REPORT_EVERY = 2000

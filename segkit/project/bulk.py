@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from segkit.analysis import Analysis
-from segkit.entries import Decision, How, Result, Status
-from segkit.errors import SegkitError
-from segkit.graphemes import nfc
-from segkit.inventory import Allomorph, morphs_of
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, How, Result, Status
+from segkit.core.errors import SegkitError
+from segkit.core.letters import nfc
+from segkit.grammar.inventory import Allomorph, morphs_of
 from segkit.project.workspace import Workspace
 
 

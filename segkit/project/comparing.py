@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from segkit.entries import Entry, Status
+from segkit.core.entries import Entry, Status
+from segkit.core.progress import Monitor
 from segkit.evaluation import curves, gold
 from segkit.evaluation.comparison import Answers, Comparison, Contest, fingerprint
 from segkit.evaluation.contenders import Contender, line_up, usual
 from segkit.evaluation.gold import NO_GOLD, Gold, Origin
 from segkit.evaluation.runs import Run
-from segkit.progress import Monitor
 from segkit.project.jobs import Job
 from segkit.project.state import LAZY, REFERENCES
 from segkit.project.workspace import Workspace

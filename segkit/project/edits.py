@@ -6,14 +6,14 @@ from heapq import nsmallest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind, Morph
-from segkit.entries import Decision, How, Result, Status
-from segkit.errors import SegkitError
-from segkit.graphemes import nfc
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis, Kind, Morph
+from segkit.core.entries import Decision, How, Result, Status
+from segkit.core.errors import SegkitError
+from segkit.core.letters import nfc
+from segkit.project.similar import same_fix
 from segkit.project.store import StoreError
 from segkit.project.workspace import Workspace
-from segkit.review.similar import same_fix
 
 _MOST_OFFERED = 50  # As many as a user will really look through.
 _VERBS = {Status.APPROVED: "Approve", Status.FLAGGED: "Flag", Status.SUGGESTED: "Reopen"}

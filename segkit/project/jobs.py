@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from segkit.errors import Cancelled, SegkitError
+from segkit.core.errors import Cancelled, SegkitError
 
 _TURN_SECONDS = 0.5
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import platformdirs
 
-from segkit.entries import Entry
+from segkit.core.entries import Entry
+from segkit.core.sources import Dataset
 from segkit.project.state import REFERENCES, About
 from segkit.project.store import Store, StoreError
 from segkit.project.workspace import Workspace
-from segkit.sources import Dataset
 
 SUFFIX = ".segkit"
 _IDLE_SECONDS = 3600

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.entries import Decision, Entry, How, Status
-from segkit.errors import SegkitError
-from segkit.limits import MAX_ENTRIES
+from segkit.core import leipzig
+from segkit.core.entries import Decision, Entry, How, Status
+from segkit.core.errors import SegkitError
+from segkit.core.limits import MAX_ENTRIES
+from segkit.core.sources import Dataset
 from segkit.project.state import DECISION, SOURCE, File, State, following
-from segkit.sources import Dataset
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from segkit.entries import Entry, Result, Status, Suggestion
-from segkit.evidence import Evidence
-from segkit.inventory import Inventory
-from segkit.knowledge import NO_KNOWLEDGE, Knowledge
+from segkit.core.entries import Entry, Result, Status, Suggestion
+from segkit.grammar.evidence import Evidence
+from segkit.grammar.inventory import Inventory
+from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
 
 
 class About(Struct, frozen=True, omit_defaults=True):

@@ -15,8 +15,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from segkit.errors import SegkitError
-from segkit.limits import MAX_UNPACKED_BYTES
+from segkit.core.errors import SegkitError
+from segkit.core.limits import MAX_UNPACKED_BYTES
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SEGK")

@@ -4,9 +4,9 @@ import time
 from typing import TYPE_CHECKING
 
 from segkit import models
-from segkit.entries import Status
-from segkit.models.base import Model
-from segkit.progress import Monitor
+from segkit.core.entries import Status
+from segkit.core.progress import Monitor
+from segkit.models.shared.base import Model
 from segkit.project.jobs import Job
 from segkit.project.state import State, Suggestions
 

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from segkit.entries import Decision, Entry
-from segkit.knowledge import Knowledge
+from segkit.core.entries import Decision, Entry
+from segkit.core.sources import Dataset, Sentence, Source
+from segkit.grammar.knowledge import Knowledge
 from segkit.project import merging
 from segkit.project.jobs import Job
 from segkit.project.state import DECISION, LAZY, REFERENCES, SHAPES, SOURCE, File, State
 from segkit.project.store import Memos, Store, pack, unpack
 from segkit.project.suggesting import Suggester
-from segkit.sources import Dataset, Sentence, Source
 
 T = TypeVar("T")
 _SENTENCES_A_WORD = 3

@@ -1,1 +1,1 @@
-"""What the pages share."""
+"""What the pages draw: a module or a folder for each."""

@@ -8,15 +8,14 @@ from typing import Any
 
 import streamlit as st
 
-from segkit.entries import How, Result, Status
-from segkit.inventory import Allomorph
-from segkit.project import bulk
+from segkit.core.entries import How, Result, Status
+from segkit.grammar.inventory import Allomorph
+from segkit.project import bulk, queue
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
-from segkit.review import queue
-from segkit.ui import editor
-from segkit.ui.editor import cards
-from segkit.ui.text import counted, md, tag
+from segkit.ui import desk
+from segkit.ui.desk import cards
+from segkit.ui.shared.text import counted, md, tag
 
 SCREENFUL = 8
 _AHEAD = 6 * SCREENFUL
@@ -53,14 +52,14 @@ def draw(workspace: Workspace) -> None:
                 _approve_above(workspace, {key: state.results[key] for key in listed()})
 
     listing = str(zlib.crc32(repr((selection, status, order)).encode()))
-    view, seen = editor.position(listing)
+    view, seen = desk.position(listing)
     gone = [key for key in seen if key not in state.results]  # An import was undone.
     view, passed = ([], set()) if gone else (view, set(seen))
     unseen = (key for key in listed() if key not in passed)
     upcoming = list(
         islice(queue.varied(unseen, state.results, view) if order is How.USEFUL else unseen, _AHEAD + 1)
     )
-    editor.desk(
+    desk.draw(
         {
             "project": workspace.id,
             "revision": state.revision,

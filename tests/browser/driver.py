@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from segkit import leipzig
+from segkit.core import leipzig
 from segkit.project.store import Store
 from segkit.project.workspace import Workspace
 

@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 from playwright.sync_api import expect
 
-from segkit.entries import Status
+from segkit.core.entries import Status
 from tests.browser.driver import approved, choose_file, go, import_file, select, settle, stored
 from tests.formats.files import FLEXTEXT, GRIDS, saved, workbook
 

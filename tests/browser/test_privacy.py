@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from streamlit import net_util
 from streamlit.web.server import server_util
 
-from segkit.ui.privacy import stop_address_lookups
+from segkit.ui.shared.privacy import stop_address_lookups
 from tests.browser.driver import Server, import_file
 from tests.words import toy_file
 

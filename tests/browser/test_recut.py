@@ -5,12 +5,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.ui import editor
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.ui import desk
 from tests.words import analysis
 
-SCRIPT = Path(editor.__file__).with_name("analysis.js").read_text(encoding="utf-8")
+SCRIPT = Path(desk.__file__).with_name("analysis.js").read_text(encoding="utf-8")
 KNOWN = [("li", "prefix", "PST"), ("de", "suffix", "LOC")]
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from segkit import formats
-from segkit.entries import Decision, How, Status
-from segkit.errors import Cancelled, SegkitError
+from segkit.core.entries import Decision, How, Status
+from segkit.core.errors import Cancelled, SegkitError
 from segkit.evaluation import Contender
 from segkit.evaluation.gold import Origin
 from segkit.project import comparing, library

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from segkit.cli import main
-from segkit.entries import How
+from segkit.core.entries import How
 from segkit.evaluation import Contender, compare, reports, without_answer
 from segkit.evaluation.contenders import line_up
 from tests.evaluation.words import FORMS, approved

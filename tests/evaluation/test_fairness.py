@@ -3,14 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
-from segkit.entries import Decision, Entry, How, Status
-from segkit.errors import SegkitError
+from segkit.core.affixes import Affix
+from segkit.core.entries import Decision, Entry, How, Status
+from segkit.core.errors import SegkitError
 from segkit.evaluation import Contender, compare, without_answer
 from segkit.evaluation.curves import curves, draw
 from segkit.evaluation.folds import Folds
 from segkit.evaluation.gold import Gold, Origin, available, referenced
 from segkit.evaluation.metrics import gold_cuts
-from segkit.knowledge import Affix, Knowledge
+from segkit.grammar.knowledge import Knowledge
 from tests.evaluation.words import FORMS, Parrot, approved
 
 pytestmark = pytest.mark.usefixtures("toys")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segkit import leipzig
-from segkit.entries import Decision, Entry, Status, Suggestion
-from segkit.errors import SegkitError
+from segkit.core import leipzig
+from segkit.core.entries import Decision, Entry, Status, Suggestion
+from segkit.core.errors import SegkitError
 from segkit.evaluation import score
 from segkit.evaluation.metrics import METRICS, Case, measure, pieces, tallies
 from segkit.evaluation.mistakes import EXTRA, LEFT, MISSED, RIGHT, groups, mistakes

@@ -2,10 +2,10 @@
 
 from itertools import product
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, How, Status, Suggestion
-from segkit.models.base import Model
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Entry, How, Status, Suggestion
+from segkit.models.shared.base import Model
 
 STEMS = ["talo", "kissa", "puro", "meri", "lintu", "koira", "sana", "veli", "tuuli", "ranta"]
 FORMS = ["-".join(filter(None, parts)) for parts in product(STEMS, ["", "mek"], ["", "du", "gah"])]

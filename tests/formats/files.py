@@ -4,9 +4,10 @@ import io
 
 import openpyxl
 
-from segkit import formats, leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Result, Suggestion
+from segkit import formats
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Result, Suggestion
 from segkit.formats import ReadOptions, Work
 
 

@@ -5,11 +5,11 @@ import io
 import openpyxl
 import pytest
 
-from segkit import formats, leipzig
-from segkit.entries import Status
-from segkit.features import similar_tags, tag_counts
-from segkit.formats import WriteOptions
-from segkit.ui.downloads import WRITERS
+from segkit import formats
+from segkit.core import leipzig
+from segkit.core.entries import Status
+from segkit.core.features import similar_tags, tag_counts
+from segkit.formats import WRITERS, WriteOptions
 from tests.formats.files import (
     DIVIDED,
     LIFT,

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from segkit import formats, limits
-from segkit.errors import SegkitError
+from segkit import formats
+from segkit.core import limits
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Role
 from segkit.formats import Shape, WriteOptions
 from segkit.formats.files import zipped
-from segkit.sources import Role
 from tests.formats.files import (
     CLDF,
     DIVIDED,

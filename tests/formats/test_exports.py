@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from lxml import etree, html
 from msgspec.structs import replace
 
-from segkit import formats, leipzig
-from segkit.entries import Decision, Entry, How, Result, Status, Suggestion
-from segkit.errors import SegkitError
-from segkit.formats import Work, WriteOptions
+from segkit import formats
+from segkit.core import leipzig
+from segkit.core.entries import Decision, Entry, How, Result, Status, Suggestion
+from segkit.core.errors import SegkitError
+from segkit.formats import WRITERS, Work, WriteOptions
 from segkit.formats.work import excerpt
-from segkit.ui.downloads import WRITERS
 from tests.formats.files import (
     CLDF,
     DIVIDED,
@@ -218,7 +218,7 @@ def text_of(data):
         return "".join(archive.read(name).decode() for name in archive.namelist())
 
 
-@pytest.mark.parametrize("format", formats.WRITERS)
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "graph"])
 def test_guesses_go_only_where_they_are_marked_or_asked_for(format):
     assert ("qq" in text_of(formats.write(MIXED, format))) == WRITERS[format].marks_guesses
     assert "qq" in text_of(formats.write(MIXED, format, GUESSES))

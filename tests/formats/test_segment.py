@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from segkit.cli import main
-from segkit.ui.downloads import WRITERS
+from segkit.formats import WRITERS
 from tests.words import toy_file
 
 

@@ -6,11 +6,11 @@ import io
 
 import pytest
 
-from segkit import samples
-from segkit.entries import Status
-from segkit.errors import SegkitError
+from segkit.core.entries import Status
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Role
 from segkit.formats import Shape
-from segkit.sources import Role
+from segkit.project import samples
 from tests.formats.files import (
     CLDF,
     DIVIDED,

@@ -2,11 +2,11 @@
 
 import pytest
 
-from segkit.analysis import Kind
-from segkit.entries import Status
+from segkit.core.analysis import Kind
+from segkit.core.entries import Status
+from segkit.core.leipzig import lines
+from segkit.core.sources import Role, Sentence
 from segkit.formats.align import Piece, read_pieces
-from segkit.leipzig import lines
-from segkit.sources import Role, Sentence
 from tests.formats.files import (
     ELAN,
     FLEXTEXT,

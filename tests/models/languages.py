@@ -3,9 +3,9 @@
 import random
 from itertools import product
 
-from segkit import leipzig
-from segkit.entries import Entry
-from segkit.features import split_bundle
+from segkit.core import leipzig
+from segkit.core.entries import Entry
+from segkit.core.features import split_bundle
 
 NUMBER = {"SG": "", "PL": "lar"}
 CASE = {"NOM": "", "LOC": "de", "ABL": "tun", "GEN": "ks"}

@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Decision, Entry, Status
-from segkit.errors import Cancelled, SegkitError
-from segkit.knowledge import Affix, FeatureChoices, Knowledge
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Decision, Entry, Status
+from segkit.core.errors import Cancelled, SegkitError
+from segkit.core.progress import Monitor
+from segkit.grammar.knowledge import FeatureChoices, Knowledge
 from segkit.models import create
-from segkit.progress import Monitor
 from tests.models.languages import CASE, NUMBER, accuracy, cells, nouns, read, stems, verdicts, word
 from tests.words import approval
 

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segkit.knowledge import NO_KNOWLEDGE
+from segkit.grammar.knowledge import NO_KNOWLEDGE
 from segkit.models.aligner import counts, lattice, weights
 from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units
 from segkit.models.aligner.corpus import Corpus
-from segkit.models.aligner.plan import Plan
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, STEM, compiled
+from segkit.models.shared.plan import Plan
 from tests.models.languages import nouns, stems, word
 
 

@@ -5,13 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Decision, Entry, Result, Status
-from segkit.inventory import STEM, Inventory
-from segkit.knowledge import Affix, Knowledge
+from segkit.core import leipzig
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Decision, Entry, Result, Status
+from segkit.grammar.inventory import STEM, Inventory
+from segkit.grammar.knowledge import Knowledge
+from segkit.grammar.ordering import ordering
 from segkit.models import create
-from segkit.ordering import ordering
 from tests.models.languages import accuracy, cells, read, stems, word
 
 PERSON = {"1SG": "n", "2SG": "s", "1PL": "mme", "2PL": "tte"}

@@ -16,18 +16,19 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from segkit import models
-from segkit.analysis import Kind
-from segkit.entries import Entry, How
-from segkit.errors import Cancelled, SegkitError
-from segkit.knowledge import Affix, Knowledge
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry, How
+from segkit.core.errors import Cancelled, SegkitError
+from segkit.core.progress import SILENT, Monitor
+from segkit.grammar.knowledge import Knowledge
 from segkit.models.adaptor import voters
 from segkit.models.adaptor.layout import CHANNELS, CUT, PREFIX, SUFFIX
-from segkit.models.bare import jobs
-from segkit.models.bare.spelling import Spelling
 from segkit.models.morfessor import lexicon
+from segkit.models.shared import tasks as jobs
+from segkit.models.shared.spelling import Spelling
 from segkit.models.tagger import panel
 from segkit.models.tagger.learner import Learner, Votes, log_odds, vowels
-from segkit.progress import SILENT, Monitor
 from tests.words import STEMS, approval, toy_rows
 
 GOLD = {word: form.split("-") for _, word, _, form in toy_rows()}

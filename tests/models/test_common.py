@@ -6,11 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from segkit import models
-from segkit.analysis import Kind
-from segkit.entries import Entry
-from segkit.errors import Cancelled, SegkitError
-from segkit.knowledge import Affix, Knowledge
-from segkit.progress import Monitor
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry
+from segkit.core.errors import Cancelled, SegkitError
+from segkit.core.progress import Monitor
+from segkit.grammar.knowledge import Knowledge
 from tests.words import STEMS, approval, toy_rows
 
 FEATURED = [Entry(word, lemma, tuple(tags.split(";"))) for lemma, word, tags, _ in toy_rows()]

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from segkit import models
-from segkit.entries import Entry
-from segkit.errors import SegkitError
+from segkit.core.entries import Entry
+from segkit.core.errors import SegkitError
 from segkit.models.adaptor.grammar import GRAMMARS, PUBLISHED, Symbol, grammar_text, read_grammar
 from tests.words import toy_rows
 

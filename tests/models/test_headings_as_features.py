@@ -1,5 +1,6 @@
-from segkit import leipzig, models
-from segkit.entries import Entry
+from segkit import models
+from segkit.core import leipzig
+from segkit.core.entries import Entry
 from tests.words import STEMS
 
 ENDINGS = {(): "", ("abs.pl",): "dul", ("obl.sg",): "shi", ("obl.pl",): "wak"}

@@ -2,11 +2,12 @@
 
 import pytest
 
-from segkit.analysis import Kind
-from segkit.entries import Entry
-from segkit.errors import SegkitError
-from segkit.evidence import Marking, Precedence
-from segkit.knowledge import Affix, Knowledge
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry
+from segkit.core.errors import SegkitError
+from segkit.grammar.evidence import Marking, Precedence
+from segkit.grammar.knowledge import Knowledge
 from segkit.models import create
 from tests.models.languages import accuracy, nouns, read, verdicts
 

@@ -1,11 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Suggestion
-from segkit.knowledge import Affix, Knowledge
-from segkit.models.rulings import Rulings
+from segkit.core import leipzig
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Suggestion
+from segkit.grammar.knowledge import Knowledge
+from segkit.models.shared.rulings import Rulings
 from tests.words import analysis
 
 

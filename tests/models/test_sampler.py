@@ -14,7 +14,7 @@ from segkit.models.adaptor.chain import Chain, Problem
 from segkit.models.adaptor.grammar import GRAMMARS, grammar_text, read_grammar
 from segkit.models.adaptor.layout import CACHE, CHANNELS, CUT, NODE, RULE, TABLE
 from segkit.models.adaptor.network import Network
-from segkit.models.bare.spelling import Spelling, by_word, pieces
+from segkit.models.shared.spelling import Spelling, by_word, pieces
 from tests.models.exact import Enumeration
 
 NESTED = "Word = [Morph]+\n[Morph] = [Sub]+\n[Sub] = Char+\nmorph: Morph"

@@ -2,9 +2,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Decision, How, Status
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Decision, How, Status
 from segkit.project import bulk
 from segkit.project.edits import Decide, Item, Note, Step, Typed, apply
 from segkit.project.state import Setup

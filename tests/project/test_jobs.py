@@ -1,6 +1,6 @@
 import threading
 
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 from segkit.project import jobs
 from segkit.project.jobs import Job, Turns
 from segkit.project.state import Setup

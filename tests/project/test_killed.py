@@ -4,15 +4,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from segkit.entries import Status
+from segkit.core.entries import Status
 from segkit.project import library
 
 # Dies just before its nth COMMIT of a change, and prints each step that it finished.
 VICTIM = """
 import os, sqlite3, sys
 from segkit import formats
-from segkit.analysis import Analysis
-from segkit.entries import Suggestion
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Suggestion
 from segkit.project import library
 from segkit.project.state import About, Suggestions
 from tests.words import STEMS, approval, toy_file

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from segkit import formats
-from segkit.entries import Decision, How, Status
+from segkit.core.entries import Decision, How, Status
 from segkit.project import library, merging
 from segkit.project.state import About
 from tests.project.steps import key, reopened, result

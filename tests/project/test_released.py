@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from segkit import leipzig
-from segkit.entries import How, Status
+from segkit.core import leipzig
+from segkit.core.entries import How, Status
 from segkit.project import comparing, library
 from segkit.project.state import About, Setup
 from tests.project.steps import key, result

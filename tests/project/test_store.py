@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segkit.entries import Status
+from segkit.core.entries import Status
 from segkit.project import library
 from segkit.project.store import FORMAT_VERSION, Store, StoreError, pack
 from tests.project.steps import key, reopened, result

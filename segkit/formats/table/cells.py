@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from segkit import leipzig
-from segkit.entries import Entry
-from segkit.features import split_bundle, word_class
+from segkit.core import leipzig
+from segkit.core.entries import Entry
+from segkit.core.features import split_bundle, word_class
+from segkit.core.letters import nfc
 from segkit.formats.collect import affix
 from segkit.formats.options import Reading, listed
 from segkit.formats.table.headings import is_tag
 from segkit.formats.table.survey import DASHES, NO_VALUE, has_boundary, share
-from segkit.graphemes import nfc
 
 YES_NO = {True: "Yes", False: "No"}
 _YES, _NO = {"yes", "y", "true", "+", "✓"}, {"no", "false"}

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from segkit.core.letters import nfc
+from segkit.core.sources import Role
 from segkit.formats.options import Shape
 from segkit.formats.table import cells, headings
 from segkit.formats.table.headings import is_label, is_tag
 from segkit.formats.table.proposal import WORDS, Plan
-from segkit.graphemes import nfc
-from segkit.sources import Role
 
 Row = list[str]
 

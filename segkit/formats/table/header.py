@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 from statistics import median_high
 
+from segkit.core.sources import Role
 from segkit.formats.options import Reading
 from segkit.formats.table import headings
 from segkit.formats.table.headings import is_label, is_tag
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.survey import has_boundary, is_number, share
-from segkit.sources import Role
 
 _SEARCHED = 30  # Rows that are not empty.
 _SPOKEN = {Role.WORD, Role.HEADWORD, Role.SEGMENTATION, Role.SENTENCE}

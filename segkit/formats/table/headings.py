@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from segkit.sources import Role
+from segkit.core.sources import Role
 
 RECORD = "segkit record"
 # The headings that exports use.

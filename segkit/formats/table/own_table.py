@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from segkit.analysis import Analysis
-from segkit.entries import How, Result, Status
+from segkit.core.analysis import Analysis
+from segkit.core.entries import How, Result, Status
+from segkit.core.sources import Layout, Occurrence, Role, Source
 from segkit.formats.table import records
 from segkit.formats.table.headings import RECORD
 from segkit.formats.table.proposal import column_names
 from segkit.formats.table.records import VARIANTS, Record
 from segkit.formats.table.tables import slots
 from segkit.formats.work import Shown
-from segkit.sources import Layout, Occurrence, Role, Source
 
 Row = list[str]
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from segkit.core.sources import Role
 from segkit.formats.options import Column, Reading, Shape
 from segkit.formats.table import header, headings, records
 from segkit.formats.table.headings import is_label
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.survey import Survey, has_boundary, is_number
-from segkit.sources import Role
 
 WORDS = (Role.WORD, Role.HEADWORD)
 SHAPES = {

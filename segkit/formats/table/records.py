@@ -11,14 +11,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict, replace
 
-from segkit import leipzig
-from segkit.analysis import Analysis
-from segkit.entries import Decision, Entry, How, Result, Status
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Decision, Entry, How, Result, Status
+from segkit.core.sources import Role
 from segkit.formats import align
 from segkit.formats.collect import imported
 from segkit.formats.options import Reading, ReadOptions
 from segkit.formats.table.headings import RECORD, STANDARD
-from segkit.sources import Role
 
 ALTERNATIVES = " / "  # Between the analyses of one word.
 VARIANTS = " | "  # Between what is said of each form, where a cell has several.

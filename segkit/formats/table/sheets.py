@@ -13,7 +13,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 from segkit.formats.files import decode, open_archive
 from segkit.formats.options import Reading
 from segkit.formats.table import headings

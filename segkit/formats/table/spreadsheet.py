@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from segkit.entries import Result, Status
-from segkit.errors import SegkitError
+from segkit.core.entries import Result, Status
+from segkit.core.errors import SegkitError
+from segkit.core.sources import Source
 from segkit.formats.reports import morpheme_rows
 from segkit.formats.table import records
 from segkit.formats.table.headings import RECORD
@@ -15,7 +16,6 @@ from segkit.formats.table.own_table import OwnTable
 from segkit.formats.table.records import Record
 from segkit.formats.table.sheets import MAX_ROWS
 from segkit.formats.work import Shown, Work
-from segkit.sources import Source
 
 Rows = list[list[str]]
 _LINE_BREAKS = re.compile("[\t\n\r]")

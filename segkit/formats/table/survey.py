@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from segkit import leipzig
+from segkit.core import leipzig
 from segkit.formats.table.headings import is_label, is_tag
 
 DASHES = frozenset(["-", "--", "–", "—", "_"])

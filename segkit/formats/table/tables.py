@@ -7,8 +7,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from segkit import leipzig
-from segkit.entries import Entry
+from segkit.core import leipzig
+from segkit.core.entries import Entry
+from segkit.core.letters import nfc
+from segkit.core.sources import Dataset, Layout, Role, Sentence
 from segkit.formats import text
 from segkit.formats.collect import Collector, affix
 from segkit.formats.options import Reading, Shape
@@ -17,8 +19,6 @@ from segkit.formats.table.grids import Headings
 from segkit.formats.table.proposal import WORDS, Plan, letter, plan
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.survey import DASHES
-from segkit.graphemes import nfc
-from segkit.sources import Dataset, Layout, Role, Sentence
 
 _ANSWERS = (
     Role.SEGMENTATION,

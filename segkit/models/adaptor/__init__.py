@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, structs
 
-from segkit.analysis import Kind
-from segkit.entries import Entry, Suggestion
-from segkit.errors import SegkitError
-from segkit.evidence import Evidence
+from segkit.core.analysis import Kind
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.errors import SegkitError
+from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Evidence
 from segkit.models.adaptor.grammar import GRAMMARS, SEEDS, grammar_text, read_grammar
-from segkit.models.bare.jobs import steps
-from segkit.models.bare.labels import (
+from segkit.models.shared.base import Model, Settings
+from segkit.models.shared.labels import (
     Labeller,
     affix_codes,
     agreement,
@@ -20,9 +21,8 @@ from segkit.models.bare.labels import (
     likeliest_stem,
     near_misses,
 )
-from segkit.models.bare.spelling import Cuts, Spelling, by_word, pieces
-from segkit.models.base import Model, Settings
-from segkit.progress import Monitor
+from segkit.models.shared.spelling import Cuts, Spelling, by_word, pieces
+from segkit.models.shared.tasks import steps
 
 if TYPE_CHECKING:
     from segkit.models.adaptor.voters import Voter

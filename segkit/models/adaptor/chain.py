@@ -6,11 +6,11 @@ from zlib import crc32
 
 import numpy as np
 
-from segkit.limits import MAX_GRAPHEMES
+from segkit.core.limits import MAX_GRAPHEMES
 from segkit.models.adaptor import hyper, kernels
 from segkit.models.adaptor.layout import CHANNELS, ITEM, STATE, TABLE, Array, Arrays, Corpus
 from segkit.models.adaptor.network import Network
-from segkit.models.bare.substrings import Substrings
+from segkit.models.shared.substrings import Substrings
 
 _BUDGET = 20_000_000  # Work for one call of the kernel: some tens of milliseconds.
 _FIXED_SWEEPS = 2  # The hyperparameters stay put until the prior's random parses have been replaced.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from itertools import product
 
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 
 PUBLISHED = (
     "PrStSu",

@@ -5,7 +5,7 @@ from math import exp, inf, lgamma, log
 import numpy as np
 
 from segkit.models.adaptor.layout import CACHE, Array
-from segkit.models.jit import kernel
+from segkit.models.shared.jit import kernel
 
 # The discount has a flat prior, and the concentration a Gamma prior of mean 1.
 SHAPE, SCALE = 0.1, 10.0

@@ -8,7 +8,7 @@ They share one file because numba does not recompile a kernel when one that it c
 import numpy as np
 
 from segkit.models.adaptor.layout import CACHE, CHOICE, CUT, LIST, PAIR, TEXT, Array, Arrays, Corpus
-from segkit.models.jit import kernel
+from segkit.models.shared.jit import kernel
 
 # Nothing here allocates, and without numba's runtime no call pays for counting references to the arrays.
 entry = kernel(_nrt=False)

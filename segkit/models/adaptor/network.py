@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import networkx as nx
 import numpy as np
 
-from segkit.errors import SegkitError
+from segkit.core.errors import SegkitError
 from segkit.models.adaptor.grammar import BEGIN, CHAR, END, ROLES, Grammar, Line, Symbol
 from segkit.models.adaptor.layout import CACHE, CHOICE, FAR, LIST, NODE, PAIR, RULE, STEP, TEXT
 

@@ -12,16 +12,16 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from segkit.evidence import Trace
+from segkit.core.progress import SILENT, Monitor
+from segkit.grammar.evidence import Trace
 from segkit.models.adaptor.chain import Chain, Problem
 from segkit.models.adaptor.grammar import grammar_text, read_grammar
 from segkit.models.adaptor.layout import CUT, PREFIX, STEM, SUFFIX, Array
 from segkit.models.adaptor.network import Network
-from segkit.models.bare.jobs import Job, Tick, prepare, run_jobs, steps
-from segkit.models.bare.memo import keep, memo_key, recall
-from segkit.models.bare.spelling import Spelling, by_word, flatten
-from segkit.models.base import Memo
-from segkit.progress import SILENT, Monitor
+from segkit.models.shared.base import Memo
+from segkit.models.shared.memo import keep, memo_key, recall
+from segkit.models.shared.spelling import Spelling, by_word, flatten
+from segkit.models.shared.tasks import Job, Tick, prepare, run_jobs, steps
 
 MESSAGE = "Sampling analyses"
 _LONGEST_SAMPLED = 50  # The time for a word grows as the cube of its length. Longer ones are only parsed.

@@ -10,10 +10,10 @@ from typing import Annotated
 
 import msgspec
 
-from segkit.entries import Entry, Suggestion
-from segkit.evidence import Evidence
-from segkit.models.base import Model, Settings
-from segkit.progress import Monitor
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Evidence
+from segkit.models.shared.base import Model, Settings
 
 
 class AlignerSettings(Settings, frozen=True, kw_only=True):

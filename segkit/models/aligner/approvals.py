@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.analysis import Analysis, Kind, Morph
-from segkit.entries import Entry
-from segkit.features import atoms, gloss
-from segkit.graphemes import graphemes
+from segkit.core.analysis import Analysis, Kind, Morph
+from segkit.core.entries import Entry
+from segkit.core.features import atoms, gloss
+from segkit.core.letters import graphemes
 from segkit.models.aligner.chain import Units
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Piece
-from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import ITEMS, LIKELY_STEM, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
+from segkit.models.shared.plan import Cell, Plan, Tags, Unit
 
 # One approved word makes a cut in the same surroundings 1 / _DOUBT times likelier, or less likely.
 _DOUBT = 0.04

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces, divided, outwards, words_of_pieces
-from segkit.models.aligner.plan import AUXILIARY, Plan, Unit
 from segkit.models.aligner.records import PREFIX, SUFFIX
+from segkit.models.shared.plan import AUXILIARY, Plan, Unit
 
 
 def auxiliary_units(corpus: Corpus) -> set[Unit]:

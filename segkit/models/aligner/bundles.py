@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from segkit.features import names_singular
-from segkit.models.aligner.plan import Cell, Tags, Unit
+from segkit.core.features import names_singular
 from segkit.models.aligner.records import Array
+from segkit.models.shared.plan import Cell, Tags, Unit
 
 _RARELY = 0.15
 _MOST_WORDS, _MOST_TAGS = 4000, 150  # of one class, from which lengths are estimated

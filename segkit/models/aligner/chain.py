@@ -6,15 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 
-from segkit.analysis import Kind
-from segkit.errors import SegkitError
-from segkit.features import gloss
-from segkit.knowledge import Affix
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Kind
+from segkit.core.errors import SegkitError
+from segkit.core.features import gloss
 from segkit.models.aligner import counts, lattice, moves
 from segkit.models.aligner.association import excesses
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses
-from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import (
     DESK,
@@ -28,6 +27,7 @@ from segkit.models.aligner.records import (
     UNIT,
     Array,
 )
+from segkit.models.shared.plan import Cell, Plan, Tags, Unit
 
 MAX_UNITS = 5000
 _STEPS = (1, -1, moves.ALL, -moves.ALL)

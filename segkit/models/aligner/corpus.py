@@ -9,15 +9,15 @@ from functools import lru_cache
 import numpy as np
 import regex
 
-from segkit.entries import Entry
-from segkit.graphemes import graphemes
-from segkit.knowledge import Knowledge
-from segkit.limits import MAX_GRAPHEMES
+from segkit.core.entries import Entry
+from segkit.core.letters import graphemes
+from segkit.core.limits import MAX_GRAPHEMES
+from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.bundles import Bundles
 from segkit.models.aligner.counts import index_text
 from segkit.models.aligner.phrases import Phrasing
-from segkit.models.aligner.plan import Cell, cell_of
 from segkit.models.aligner.records import CONSONANT, EDGE, LETTERS, NONE, TEXT, VOWEL, WORD, Array
+from segkit.models.shared.plan import Cell, cell_of
 
 _VOWELS = regex.compile(
     r"[aeiouyæøœıɨʉɯɪʏʊɘɵɤəǝɛɜɞʌɔɐɶɑɒɩʋᵻαεηιουωаеиоуыэюяәөүұіїєӕაეიოუաեէըիոօ"

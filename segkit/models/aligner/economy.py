@@ -10,8 +10,8 @@ from itertools import accumulate, combinations
 
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import Analyses, Piece, outwards, stem_of
-from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.records import LONGEST, NONE, PREFIX, SUFFIX
+from segkit.models.shared.plan import Plan, Unit
 
 _NEARLY_ALL = 0.8
 _MOST_STEPS = 200  # in looking for one word's readings, which a long bundle could make endless

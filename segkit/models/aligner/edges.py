@@ -18,8 +18,8 @@ from segkit.models.aligner.pieces import (
     outwards,
     stem_of,
 )
-from segkit.models.aligner.plan import Unit
 from segkit.models.aligner.records import PREFIX, SUFFIX
+from segkit.models.shared.plan import Unit
 
 
 def settle_stem_edges(corpus: Corpus, analyses: Analyses) -> Analyses:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, divided, innermost, outwards, stem_of
-from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.records import NONE, PREFIX
+from segkit.models.shared.plan import Plan, Unit
 
 
 def _residues(corpus: Corpus, analyses: Analyses, side: int) -> dict[int, str]:

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 
-from segkit.evidence import TagFinding, Verdict
-from segkit.graphemes import graphemes
+from segkit.core.letters import graphemes
+from segkit.grammar.evidence import TagFinding, Verdict
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Pieces
-from segkit.models.aligner.plan import CONSISTENT, Cell, Findings, Plan
+from segkit.models.shared.plan import CONSISTENT, Cell, Findings, Plan
 
 _EXAMPLES = 3
 _ALLOMORPHS = 5  # How many forms of one affix count as recurring.

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from itertools import combinations, permutations
 from math import log
 
-from segkit.features import is_person_and_number
+from segkit.core.features import is_person_and_number
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import Analyses, joined
-from segkit.models.aligner.plan import Plan, Tags, Unit
 from segkit.models.aligner.records import NONE
+from segkit.models.shared.plan import Plan, Tags, Unit
 
 Pattern = tuple[tuple[Tags, str], ...]  # Each group of a bundle with its morph, empty ones included.
 Rows = list[tuple[dict[Tags, str], int]]  # Patterns, with the number of words that have each.

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from segkit.models.aligner.plan import Unit
 from segkit.models.aligner.records import SUFFIX
+from segkit.models.shared.plan import Unit
 
 STEM_UNIT = Unit("", (), slot=-1)
 Piece = tuple[Unit, str]  # The string has one character for each grapheme.

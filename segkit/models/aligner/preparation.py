@@ -7,8 +7,8 @@ from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.extras import split_residues, split_themes
 from segkit.models.aligner.fusion import MOST, RARELY, fuse, patterns_of, regrouped
 from segkit.models.aligner.pieces import Analyses, joined, stem_of
-from segkit.models.aligner.plan import Cell, Plan, Tags, Unit
 from segkit.models.aligner.records import PREFIX, SUFFIX
+from segkit.models.shared.plan import Cell, Plan, Tags, Unit
 
 _COMMON = 0.3  # of the words of a class
 

@@ -8,9 +8,9 @@ from typing import Any, cast
 import numpy as np
 from numba.extending import register_jitable
 
-from segkit.limits import MAX_FEATURES, MAX_GRAPHEMES
+from segkit.core.limits import MAX_FEATURES, MAX_GRAPHEMES
 from segkit.models.aligner.priors import Priors
-from segkit.models.jit import Function, kernel
+from segkit.models.shared.jit import Function, kernel
 
 Array = Any  # A numpy array, mostly of records, whose fields kernels read as attributes.
 Record = Any

@@ -18,8 +18,8 @@ from segkit.models.aligner.pieces import (
     stem_of,
     words_of_pieces,
 )
-from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.records import NONE, PREFIX, SUFFIX
+from segkit.models.shared.plan import Plan, Unit
 
 
 def repaired(plan: Plan, corpus: Corpus, analyses: Analyses) -> Analyses:

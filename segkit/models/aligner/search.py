@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit.entries import Entry
-from segkit.knowledge import Knowledge
+from segkit.core.entries import Entry
+from segkit.core.progress import Monitor
+from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.approvals import Approvals
 from segkit.models.aligner.auxiliaries import auxiliary_units, find_auxiliaries
 from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units, side_of
@@ -15,12 +16,11 @@ from segkit.models.aligner.economy import economise
 from segkit.models.aligner.edges import pass_links_on, settle_stem_edges
 from segkit.models.aligner.findings import examine
 from segkit.models.aligner.pieces import Analyses
-from segkit.models.aligner.plan import Plan, Unit
 from segkit.models.aligner.preparation import drop_strays, revise
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import NONE, Array
 from segkit.models.aligner.repairs import regloss, repaired
-from segkit.progress import Monitor
+from segkit.models.shared.plan import Plan, Unit
 
 # A schedule's steps. s: a sweep over the words. g: one that takes each word's best path. m: a round of
 # shifted cuts and swapped labels. r: a round of groups analysed afresh. e: the rules of thumb on cuts. Those

@@ -7,19 +7,19 @@ from itertools import accumulate
 
 import numpy as np
 
-from segkit.analysis import Analysis, Kind, Morph
-from segkit.entries import Entry, Suggestion
-from segkit.features import gloss, word_class
-from segkit.graphemes import graphemes
+from segkit.core.analysis import Analysis, Kind, Morph
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.features import gloss, word_class
+from segkit.core.letters import graphemes
+from segkit.core.progress import Monitor
 from segkit.models.aligner import lattice
 from segkit.models.aligner.chain import Units
 from segkit.models.aligner.phrases import stretches
 from segkit.models.aligner.pieces import stem_of
-from segkit.models.aligner.plan import Cell, Tags, Unit, cell_of
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
 from segkit.models.aligner.search import Search
-from segkit.progress import Monitor
+from segkit.models.shared.plan import Cell, Tags, Unit, cell_of
 
 _ALTERNATIVES = 4
 _GUESSES = 6  # The bundles that are tried for a word whose features are unknown.

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from segkit.entries import Entry, Suggestion
-from segkit.models.bare.jobs import run_jobs, steps
-from segkit.models.bare.labels import Labeller, agreement, calibrated, likeliest_stem, near_misses
-from segkit.models.bare.spelling import Spelling, by_word, pieces
-from segkit.models.base import Model, Settings
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.progress import Monitor
 from segkit.models.morfessor.lexicon import Training
-from segkit.progress import Monitor
+from segkit.models.shared.base import Model, Settings
+from segkit.models.shared.labels import Labeller, agreement, calibrated, likeliest_stem, near_misses
+from segkit.models.shared.spelling import Spelling, by_word, pieces
+from segkit.models.shared.tasks import run_jobs, steps
 
 _CALIBRATION = (0.4, -1.4)
 

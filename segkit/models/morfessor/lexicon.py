@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from segkit.errors import SegkitError
-from segkit.models.bare.jobs import Job, Tick
-from segkit.models.bare.memo import keep, memo_key, recall
-from segkit.models.bare.spelling import Cuts, flatten, pieces
-from segkit.models.base import Memo
+from segkit.core.errors import SegkitError
+from segkit.models.shared.base import Memo
+from segkit.models.shared.memo import keep, memo_key, recall
+from segkit.models.shared.spelling import Cuts, flatten, pieces
+from segkit.models.shared.tasks import Job, Tick
 
 _USUAL_PASSES = 5
 _SECONDS_A_LETTER = 1.5e-4

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from segkit.analysis import Analysis, Kind
-from segkit.entries import Entry, How, Suggestion
-from segkit.evidence import Evidence, Trace
-from segkit.knowledge import Affix
-from segkit.models.bare.jobs import prepare, steps
-from segkit.models.bare.labels import Labeller, affix_codes, affix_side, calibrated
-from segkit.models.bare.spelling import Spelling
-from segkit.models.base import Model
+from segkit.core.affixes import Affix
+from segkit.core.analysis import Analysis, Kind
+from segkit.core.entries import Entry, How, Suggestion
+from segkit.core.progress import SILENT, Monitor
+from segkit.grammar.evidence import Evidence, Trace
+from segkit.models.shared.base import Model
+from segkit.models.shared.labels import Labeller, affix_codes, affix_side, calibrated
+from segkit.models.shared.spelling import Spelling
+from segkit.models.shared.tasks import prepare, steps
 from segkit.models.tagger.stems import Stems
-from segkit.progress import SILENT, Monitor
 
 if TYPE_CHECKING:
     from segkit.models.tagger.learner import Lesson

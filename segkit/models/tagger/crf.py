@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.models.bare.substrings import Array
-from segkit.models.jit import kernel
+from segkit.models.shared.jit import kernel
+from segkit.models.shared.substrings import Array
 
 entry = kernel(_nrt=False)
 helper = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

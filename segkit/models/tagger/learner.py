@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segkit.models.bare.jobs import steps
-from segkit.models.bare.labels import Reading
-from segkit.models.bare.spelling import Cuts, flatten
-from segkit.models.bare.substrings import Array, Substrings
+from segkit.core.progress import SILENT, Monitor
+from segkit.models.shared.labels import Reading
+from segkit.models.shared.spelling import Cuts, flatten
+from segkit.models.shared.substrings import Array, Substrings
+from segkit.models.shared.tasks import steps
 from segkit.models.tagger import crf
-from segkit.progress import SILENT, Monitor
 
 MESSAGE = "Learning from the approved words"
 _RATE, _PENALTY = 0.4, 0.25

@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from segkit.analysis import Kind
-from segkit.evidence import Trace
-from segkit.knowledge import Knowledge
+from segkit.core.analysis import Kind
+from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Trace
+from segkit.grammar.knowledge import Knowledge
 from segkit.models.adaptor import AdaptorSettings
 from segkit.models.adaptor.grammar import grammar_text
 from segkit.models.adaptor.voters import Recipe, Voter, hold_vote, sampled, sweep_seconds
-from segkit.models.bare.labels import affix_codes
-from segkit.models.bare.spelling import Spelling
-from segkit.models.base import Memo
 from segkit.models.morfessor.lexicon import Lexicon, Training
+from segkit.models.shared.base import Memo
+from segkit.models.shared.labels import affix_codes
+from segkit.models.shared.spelling import Spelling
 from segkit.models.tagger.learner import Votes
-from segkit.progress import Monitor
 
 _USUAL = AdaptorSettings()
 # The first is the adaptor model's own default, so that on a short list the two share it through the memo.

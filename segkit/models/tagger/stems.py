@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Mapping
 from math import exp, log
 
-from segkit.models.bare.labels import Reading
-from segkit.models.bare.spelling import pieces
+from segkit.models.shared.labels import Reading
+from segkit.models.shared.spelling import pieces
 
 _ROUNDS = 10
 _STATED = 4.0  # In log odds: what it is worth that the user has called a piece a stem, or an affix.

@@ -5,16 +5,16 @@ from pathlib import Path
 import streamlit as st
 
 from segkit import models
-from segkit.entries import How
-from segkit.errors import SegkitError
+from segkit.core.entries import How
+from segkit.core.errors import SegkitError
+from segkit.core.limits import MAX_FILE_BYTES
 from segkit.evaluation.comparison import Comparison
 from segkit.evaluation.contenders import Contender
 from segkit.evaluation.gold import ENOUGH
-from segkit.limits import MAX_FILE_BYTES
 from segkit.project import comparing
 from segkit.project.workspace import Workspace
-from segkit.ui import importer, settings, shell
-from segkit.ui.text import counted, md, notice, table, tag
+from segkit.ui.shared import importer, settings, shell
+from segkit.ui.shared.text import counted, md, notice, table, tag
 
 
 def draw(workspace: Workspace, comparison: Comparison | None) -> None:

@@ -11,8 +11,8 @@ from segkit.evaluation.contenders import BASELINE
 from segkit.evaluation.metrics import Cuts, pieces
 from segkit.project import comparing
 from segkit.project.workspace import Workspace
-from segkit.ui import shell
-from segkit.ui.text import counted, notice
+from segkit.ui.shared import shell
+from segkit.ui.shared.text import counted, notice
 
 _SHOWN = 500
 _WRONG, _ODD = "background-color: rgba(207, 79, 69, 0.2)", "background-color: rgba(217, 144, 58, 0.2)"

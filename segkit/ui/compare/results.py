@@ -12,9 +12,9 @@ from segkit.evaluation.metrics import FAMILIES, HEADLINE, METRICS, SIDES
 from segkit.project import comparing
 from segkit.project.state import Setup
 from segkit.project.workspace import Workspace
-from segkit.ui import model_panel
 from segkit.ui.compare import charts, controls, disagreements
-from segkit.ui.text import counted, notice, table, tag
+from segkit.ui.shared import model_panel
+from segkit.ui.shared.text import counted, notice, table, tag
 
 _MEANINGS = {
     "Word accuracy": "The share of words whose cuts are all right. It decides which model is best.",

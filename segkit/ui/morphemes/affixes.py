@@ -4,14 +4,14 @@ from collections import Counter
 
 import streamlit as st
 
-from segkit.entries import Status
-from segkit.evidence import Verdict
-from segkit.inventory import Allomorph, Morpheme
+from segkit.core.entries import Status
+from segkit.grammar.evidence import Verdict
+from segkit.grammar.inventory import Allomorph, Morpheme
 from segkit.project import bulk
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
-from segkit.ui import charts, findings, shell
-from segkit.ui.text import Html, chip, counted, md, notice, table, tag, words
+from segkit.ui.shared import charts, findings, shell
+from segkit.ui.shared.text import Html, chip, counted, md, notice, table, tag, words
 
 _SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _EXAMPLES = 4, 10, 6, 10
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from segkit.knowledge import Affix
+from segkit.core.affixes import Affix
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
 

@@ -4,12 +4,12 @@ from heapq import nlargest
 
 import streamlit as st
 
-from segkit.features import word_class
-from segkit.graphemes import nfc
+from segkit.core.features import word_class
+from segkit.core.letters import nfc
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
-from segkit.ui import findings, shell
-from segkit.ui.text import Html, chip, counted, interlinear, status, table, tag
+from segkit.ui.shared import findings, shell
+from segkit.ui.shared.text import Html, chip, counted, interlinear, status, table, tag
 
 _LEMMAS_OFFERED, _FORMS_SHOWN, _GROUPS_SHOWN, _STEMS_SHOWN = 3000, 150, 25, 12
 

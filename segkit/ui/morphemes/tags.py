@@ -3,12 +3,12 @@
 import streamlit as st
 from msgspec.structs import replace
 
-from segkit.evidence import TagFinding, Verdict
-from segkit.features import similar_tags, tag_counts
-from segkit.knowledge import FeatureChoices
+from segkit.core.features import similar_tags, tag_counts
+from segkit.grammar.evidence import TagFinding, Verdict
+from segkit.grammar.knowledge import FeatureChoices
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
-from segkit.ui.text import md, table, tag
+from segkit.ui.shared.text import md, table, tag
 
 _FINDINGS = {
     Verdict.INCONSISTENT: "has no consistent affix",

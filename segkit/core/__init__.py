@@ -1,0 +1,1 @@
+"""Entries, analyses, texts, features and letters: the terms that every other part speaks in."""

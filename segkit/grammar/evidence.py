@@ -1,0 +1,71 @@
+"""What a fitted model can show of its reasons. It is plain data, kept with the project."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from segkit.core.analysis import Kind
+from segkit.core.features import gloss
+
+
+class Verdict(StrEnum):
+    MARKED = "marked"
+    UNMARKED = "unmarked"
+    FUSED = "fused"
+    INCONSISTENT = "inconsistent"  # No affix recurs: tone, stem change or infixation are likelier.
+
+
+class TagFinding(Struct, frozen=True, omit_defaults=True):
+    """How one tag, or one fused set, shows in a word class. The verdict fits `agreeing` of its `words`."""
+
+    word_class: str
+    tags: tuple[str, ...]
+    verdict: Verdict
+    words: int
+    agreeing: int
+    examples: tuple[str, ...] = ()  # Form lines, such as `ev-ler`.
+
+
+class Marking(Struct, frozen=True, omit_defaults=True):
+    """The minimal pairs that differ by `form` and by the feature `gloss`."""
+
+    word_class: str
+    gloss: str
+    form: str
+    kind: Kind
+    votes: int
+    pairs: tuple[tuple[str, str], ...] = ()  # A few of them, the shorter word first.
+
+
+class Precedence(Struct, frozen=True, omit_defaults=True):
+    """Minimal pairs' votes that `first` stands left of `second`. One that closes a cycle is not `kept`."""
+
+    word_class: str
+    first: str
+    second: str
+    votes: int
+    kept: bool = True
+
+
+class Trace(Struct, frozen=True):
+    """A sampler chain's log probability, as (sweep, value)."""
+
+    chain: str
+    points: tuple[tuple[int, float], ...]
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True):
+    description: str = ""  # Which model was used and why, in a sentence.
+    tags: tuple[TagFinding, ...] = ()
+    markings: tuple[Marking, ...] = ()
+    precedences: tuple[Precedence, ...] = ()
+    traces: tuple[Trace, ...] = ()
+
+    def judged(self, group: str, *verdicts: Verdict) -> list[str]:
+        """The glosses of a word class's features that have one of these verdicts, commonest first."""
+        found = [f for f in self.tags if f.word_class == group and f.verdict in verdicts]
+        return [gloss(finding.tags) for finding in sorted(found, key=lambda finding: -finding.words)]
+
+    def noise(self, group: str) -> list[str]:
+        """The glosses whose few or scattered morphs say nothing about order."""
+        return self.judged(group, Verdict.INCONSISTENT, Verdict.UNMARKED)

@@ -1,0 +1,1 @@
+"""The interface of a model, and what several models use."""

@@ -1,0 +1,121 @@
+"""Carries one correction over to the words that a model got wrong in the same way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate, takewhile
+from operator import eq
+from typing import NamedTuple
+
+from segkit.core.analysis import Analysis, Kind, Morph
+from segkit.core.entries import Entry, Result, Status
+from segkit.core.letters import graphemes
+
+
+class _Piece(NamedTuple):
+    text: str
+    kind: Kind
+    gloss: str
+    underlying: str
+
+
+@dataclass(frozen=True)
+class _Side:
+    """The morphs on one side of a stem, with the stem's own outermost letters that are at stake."""
+
+    head: str
+    tail: str
+    before: list[_Piece]
+    after: list[_Piece]
+
+
+def same_fix(
+    entry: Entry,
+    wrong: Analysis,
+    right: Analysis,
+    results: Mapping[str, Result],
+    letters: tuple[str, ...] = (),
+) -> Iterator[tuple[str, Analysis]]:
+    """The ids of suggested words that the change from `wrong` to `right` fits, with their new analyses.
+
+    After `kita-plar` became `kitap-lar`, that is each word in which the same `-plar` follows a stem.
+    """
+    old, new = _pieces(wrong), _pieces(right)
+    if not old or not new or old == new:
+        return
+    same_start = _alike(old, new)
+    same_end = _alike(old[same_start:][::-1], new[same_start:][::-1])
+    old, new = old[same_start : len(old) - same_end], new[same_start : len(new) - same_end]
+    sides = _around_stem(old, new)
+    clue = _spelled(old)
+    if sides:
+        clue = max(
+            _spelled(sides[0].before) + sides[0].head, sides[0].tail + _spelled(sides[0].after), key=len
+        )
+    # A morph glossed PL belongs only in words that are plural.
+    needed = {
+        tag
+        for piece in new
+        for tag in (piece.gloss, *piece.gloss.split("."))
+        if tag in (entry.features or ())
+    }
+    for key, result in results.items():
+        other = result.entry
+        if clue not in other.word or other.status is not Status.SUGGESTED or other.key == entry.key:
+            continue
+        pieces = _pieces(result.analysis) if needed.issubset(other.features or ()) else []
+        fixed = _with_stem_changed(pieces, *sides) if sides else _with_run_changed(pieces, old, new)
+        if fixed:
+            ends = list(accumulate(len(piece.text) for piece in fixed))
+            if set(accumulate(map(len, graphemes(other.word, letters)))).issuperset(ends):
+                morphs = (
+                    Morph(((end - len(p.text), end),), *p[1:]) for p, end in zip(fixed, ends, strict=True)
+                )
+                yield key, Analysis(other.word, tuple(morphs))
+
+
+def _pieces(analysis: Analysis) -> list[_Piece]:
+    """Nothing for a word with a zero or a morph in two parts: such a fix is particular to its word."""
+    if any(len(morph.spans) != 1 for morph in analysis.morphs):
+        return []
+    return [_Piece(analysis.word[slice(*m.spans[0])], m.kind, m.gloss, m.underlying) for m in analysis.morphs]
+
+
+def _alike(old: list[_Piece], new: list[_Piece]) -> int:
+    """How many pieces the two begin with in common."""
+    return len(list(takewhile(bool, map(eq, old, new))))
+
+
+def _spelled(pieces: list[_Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def _around_stem(old: list[_Piece], new: list[_Piece]) -> tuple[_Side, _Side] | None:
+    """The change as one at the edges of a stem, if it keeps the stem's core and moves a cut."""
+    stems = [[i for i, piece in enumerate(pieces) if piece.kind is Kind.STEM] for pieces in (old, new)]
+    if any(len(found) != 1 for found in stems):
+        return None
+    places = [(pieces, i, len(_spelled(pieces[:i]))) for pieces, (i,) in zip((old, new), stems, strict=True)]
+    start = max(at for _, _, at in places)
+    end = min(at + len(pieces[i].text) for pieces, i, at in places)
+    was, now = (
+        _Side(p[i].text[: start - at], p[i].text[end - at :], p[:i], p[i + 1 :]) for p, i, at in places
+    )
+    return (was, now) if start < end and was != now else None
+
+
+def _with_stem_changed(pieces: list[_Piece], was: _Side, now: _Side) -> list[_Piece]:
+    for i, stem in enumerate(pieces):
+        first, last = i - len(was.before), i + 1 + len(was.after)
+        core = stem.text[len(was.head) : max(0, len(stem.text) - len(was.tail))]
+        fits = stem.kind is Kind.STEM and core and stem.text == was.head + core + was.tail
+        if fits and first >= 0 and pieces[first:i] == was.before and pieces[i + 1 : last] == was.after:
+            changed = stem._replace(text=now.head + core + now.tail)
+            return [*pieces[:first], *now.before, changed, *now.after, *pieces[last:]]
+    return []
+
+
+def _with_run_changed(pieces: list[_Piece], old: list[_Piece], new: list[_Piece]) -> list[_Piece]:
+    for i in range(len(pieces)):
+        if pieces[i : i + len(old)] == old:
+            return [*pieces[:i], *new, *pieces[i + len(old) :]]
+    return []

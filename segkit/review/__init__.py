@@ -1,1 +1,0 @@
-"""Which words to look at first, and how one correction carries over to others."""

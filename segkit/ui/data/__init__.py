@@ -1,0 +1,1 @@
+"""The Data page: files coming in, and the projects."""

@@ -1,0 +1,76 @@
+"""What the desk is told about a word: its letters and analyses, and the evidence beside it."""
+
+from collections.abc import Iterable
+from heapq import nlargest
+from itertools import accumulate, islice
+from typing import Any
+
+from segkit.core import leipzig
+from segkit.core.entries import Status
+from segkit.core.features import word_class
+from segkit.core.letters import graphemes
+from segkit.grammar.inventory import Allomorph, allomorphs
+from segkit.project.state import State
+from segkit.project.workspace import Workspace
+from segkit.ui.shared.text import direction
+
+_EXAMPLES, _PARADIGM, _LOOKED_AT, _COMPLETIONS = 3, 12, 60, 400
+
+
+def card(state: State, key: str) -> dict[str, Any]:
+    result = state.results[key]
+    entry, suggestion = result.entry, result.suggestion
+    guesses = (suggestion.analysis, *suggestion.alternatives) if suggestion else ()
+    return {
+        "id": key,
+        "word": entry.word,
+        "dir": direction(entry.word),
+        "stops": list(accumulate(map(len, graphemes(entry.word)))),
+        "firmStops": list(accumulate(map(len, graphemes(entry.word, state.knowledge.letters)))),
+        "lemma": entry.lemma,
+        "meaning": entry.meaning,
+        "features": entry.features or (),
+        "status": result.status,
+        "confidence": result.confidence,
+        "note": result.note,
+        "analyses": [analysis.morphs for analysis in result.analyses],
+        "lines": leipzig.lines(result.analysis),
+        "unaligned": bool(result.analysis.unaligned),
+        "guesses": [analysis.morphs for analysis in guesses],
+    }
+
+
+def context(workspace: Workspace, state: State, key: str) -> dict[str, Any]:
+    result = state.results[key]
+
+    def others(members: Iterable[str], most: int) -> list[dict[str, Any]]:
+        found = [state.results[other] for other in islice(members, _LOOKED_AT) if other != key]
+        found.sort(key=lambda other: other.status is not Status.APPROVED)
+        return [
+            {"line": leipzig.lines(r.analysis)[0], "features": r.entry.features or (), "status": r.status}
+            for r in found[:most]
+        ]
+
+    def evidence(allomorph: Allomorph) -> dict[str, Any]:
+        members = state.inventory.words_with(allomorph)
+        shown = others(members, _EXAMPLES)
+        return {
+            "morph": allomorph.written,
+            "gloss": allomorph.gloss,
+            "others": len(members) - 1,
+            "examples": shown,
+        }
+
+    return {
+        "why": [evidence(each) for each in allomorphs(result.analysis, word_class(result.entry))],
+        "paradigm": others(state.inventory.by_lemma.get(result.entry.lemma, ()), _PARADIGM),
+        "sentences": [(typed, s.text, s.translation) for typed, s in workspace.sentences().get(key, ())],
+    }
+
+
+def morphemes(state: State) -> list[tuple[str, str, str]]:
+    """The (form, kind, gloss) of known affixes and of the commonest found ones, to complete glosses from."""
+    found = state.inventory.by_affix
+    common = nlargest(_COMPLETIONS, found, key=lambda allomorph: len(found[allomorph]))
+    affixes = (*state.knowledge.affixes[:_COMPLETIONS], *(allomorph.affix for allomorph in common))
+    return list(dict.fromkeys((affix.form, affix.kind, affix.gloss) for affix in affixes))

@@ -1,0 +1,36 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from segkit.core.letters import as_typed, graphemes, nfc
+
+
+@pytest.mark.parametrize(
+    ("word", "letters", "expected"),
+    [
+        ("ɛ̃́ta", [], "ɛ̃́ t a"),
+        ("t͡sa", [], "t͡s a"),
+        ("लड़कों", [], "ल ड़ क ों"),
+        ("nna⁴²", [], "n n a⁴²"),
+        ("Tsaani", ["ts", "aa"], "Ts aa n i"),
+        ("ngwa", ["ng", "ngw"], "ngw a"),
+        ("ɛɛ́.", ["ɛɛ", ".."], "ɛɛ́ ."),
+    ],
+)
+def test_graphemes(word, letters, expected):
+    assert graphemes(word, letters) == expected.split()
+
+
+@given(st.text(max_size=12), st.lists(st.text(max_size=3), max_size=3))
+def test_graphemes_spell_the_word(word, letters):
+    assert "".join(graphemes(word, letters)) == word
+
+
+@given(st.text("taéõẫ한", min_size=1, max_size=8))
+def test_pieces_can_be_respelled_as_typed(word):
+    typed = unicodedata.normalize("NFD", word)
+    pieces = as_typed(graphemes(word), typed)
+    assert "".join(pieces) == typed
+    assert list(map(nfc, pieces)) == graphemes(word)
