@@ -96,7 +96,7 @@ def lines(analysis: Analysis, typed: str | None = None, plain: bool = False) -> 
 
 
 @dataclass
-class _Unit:
+class _Between:
     """What stands between two boundaries of a form line."""
 
     mark: str = ""
@@ -141,8 +141,8 @@ def parse(word: str, form: str, gloss: str = "", lemma: str = "", kinds: Sequenc
     return Analysis(word, tuple(morphs))
 
 
-def _scan(word: str, form: str) -> list[_Unit]:
-    found, at, inside, fresh = [_Unit()], 0, False, True
+def _scan(word: str, form: str) -> list[_Between]:
+    found, at, inside, fresh = [_Between()], 0, False, True
     for i, char in enumerate(form):
         unit = found[-1]
         alone = form[i - 1 : i] in _BOUNDARIES and form[i + 1 : i + 2] in _BOUNDARIES
@@ -154,7 +154,7 @@ def _scan(word: str, form: str) -> list[_Unit]:
             spans.append((at if fresh else spans.pop()[0], at + 1))
             at, fresh = at + 1, False
         elif char in _BOUNDARIES and not inside:
-            found.append(_Unit(char if char in _KIND_OF else "-"))
+            found.append(_Between(char if char in _KIND_OF else "-"))
             fresh = True
         elif char == (">" if inside else "<"):
             inside, fresh = not inside, True
@@ -181,7 +181,7 @@ def _cut_precedes(word: str, form: str) -> bool:
     return spare >= (2 if after else 1)
 
 
-def _attach_glosses(found: list[_Unit], line: str, form: str) -> None:
+def _attach_glosses(found: list[_Between], line: str, form: str) -> None:
     labels = [line] if len(found) == 1 else split(line)
     if len(labels) != len(found):
         raise GlossMismatch(f"“{form}” has {len(found)} parts, but its gloss “{line}” has {len(labels)}.")

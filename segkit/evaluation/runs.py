@@ -16,7 +16,7 @@ from segkit.evaluation.contenders import Contender
 from segkit.evaluation.folds import FOLDS, Folds
 from segkit.evaluation.metrics import Cuts
 from segkit.models.shared.base import Memo
-from segkit.models.shared.tasks import Job, run_jobs
+from segkit.models.shared.tasks import Task, run_tasks
 
 _MOST_WORDS_AT_ONCE = 20_000  # Beyond this, folds run one at a time to spare memory.
 
@@ -100,10 +100,10 @@ def run(
         for at, suggestion in zip(places, found, strict=True):
             cuts[at] = suggestion.analysis.cuts
 
-    jobs = [Job(partial(redo, *split), cost=1) for split in others]
+    jobs = [Task(partial(redo, *split), cost=1) for split in others]
     together = FOLDS if len(folds.words) <= _MOST_WORDS_AT_ONCE else 1
     for at in range(0, len(jobs), together):
-        run_jobs(
+        run_tasks(
             jobs[at : at + together], monitor.part((at + 1) * share, min(1, (at + 1 + together) * share)), ""
         )
     return Run(contender, conditions, tuple(cuts), digest)

@@ -19,7 +19,7 @@ _GAP = 0.8
 _TOLERANCE = 0.55  # Of the longer spelling, which may differ before an analysis counts as another word's.
 
 
-class Piece(NamedTuple):
+class GivenMorph(NamedTuple):
     """A morph as a file gives it. `mark` is the boundary before it, and `lexeme` its dictionary form."""
 
     text: str
@@ -64,22 +64,23 @@ def read_line(word: str, form: str, gloss: str = "", lemma: str = "") -> Analysi
     morphs = underlying.morphs
     stretches = sorted((span, owner) for owner, morph in enumerate(morphs) for span in morph.spans)
     texts = [(owner, underlying.word[start:end]) for (start, end), owner in stretches]
-    pieces = [Piece(underlying.form(morph), morph.gloss, morph.kind) for morph in morphs]
+    pieces = [GivenMorph(underlying.form(morph), morph.gloss, morph.kind) for morph in morphs]
     cost, analysis = _project(word, pieces, texts)
     return analysis if cost <= _TOLERANCE else unaligned(word, form, gloss)
 
 
-def read_pieces(word: str, pieces: Sequence[Piece]) -> Analysis:
+def read_pieces(word: str, pieces: Sequence[GivenMorph]) -> Analysis:
     """Morphs that a file has already linked to their word.
 
-    >>> [(m.spans, m.underlying) for m in read_pieces("ãko", [Piece("a", "1"), Piece("Ṽko", "go")]).morphs]
+    >>> given = [GivenMorph("a", "1"), GivenMorph("Ṽko", "go")]
+    >>> [(m.spans, m.underlying) for m in read_pieces("ãko", given).morphs]
     [(((0, 1),), 'a'), (((1, 3),), 'Ṽko')]
     """
     return _read_pieces(word, tuple(pieces[:_LONGEST]))
 
 
 @lru_cache(maxsize=2**14)
-def _read_pieces(word: str, given: tuple[Piece, ...]) -> Analysis:
+def _read_pieces(word: str, given: tuple[GivenMorph, ...]) -> Analysis:
     pieces = [
         p._replace(text="" if p.text in leipzig.ZEROS else nfc(p.text), gloss=nfc(p.gloss)) for p in given
     ]
@@ -105,8 +106,8 @@ def _read_pieces(word: str, given: tuple[Piece, ...]) -> Analysis:
 Stretches = list[tuple[int, str]]  # Each is the number of a morph, and some of its letters.
 
 
-def _join_circumfixes(parts: Sequence[Piece]) -> tuple[list[Piece], Stretches]:
-    pieces: list[Piece] = []
+def _join_circumfixes(parts: Sequence[GivenMorph]) -> tuple[list[GivenMorph], Stretches]:
+    pieces: list[GivenMorph] = []
     stretches: Stretches = []
     opened: list[int] = []
     for part in parts:
@@ -121,7 +122,7 @@ def _join_circumfixes(parts: Sequence[Piece]) -> tuple[list[Piece], Stretches]:
     return pieces, stretches
 
 
-def _infixed(stretches: Stretches, infix: int, pieces: Sequence[Piece]) -> list[Stretches]:
+def _infixed(stretches: Stretches, infix: int, pieces: Sequence[GivenMorph]) -> list[Stretches]:
     """Each way to put an infix inside a stem: files list `-um-` before or after `sulat`."""
     own = [stretch for stretch in stretches if stretch[0] == infix]
     rest = [stretch for stretch in stretches if stretch[0] != infix]
@@ -133,7 +134,7 @@ def _infixed(stretches: Stretches, infix: int, pieces: Sequence[Piece]) -> list[
     ]
 
 
-def _project(word: str, pieces: Sequence[Piece], stretches: Stretches) -> tuple[float, Analysis]:
+def _project(word: str, pieces: Sequence[GivenMorph], stretches: Stretches) -> tuple[float, Analysis]:
     """The word's letters shared out among the morphs, and how much the two spellings differ, from 0 to 1."""
     spelling = "".join([text for _, text in stretches])
     if spelling == word:

@@ -117,7 +117,7 @@ def _said(analysis: Analysis) -> list[tuple[str, str]]:
     ]
 
 
-def _piece(form: str, gloss: str, morph: Element, system: str) -> align.Piece:
+def _piece(form: str, gloss: str, morph: Element, system: str) -> align.GivenMorph:
     cited = _item(morph, "cf", system)
     kind = lexicon.KINDS.get(morph.get("type", "")) or text.marked_kind(form)
     if re.search(r"\[.*\]", form):  # FLEx writes a reduplicant as a pattern, such as -[...] or [C^1][V^1]-.
@@ -125,16 +125,18 @@ def _piece(form: str, gloss: str, morph: Element, system: str) -> align.Piece:
             _item(m, "txt", system) for m in morph.iterfind("../morph") if m.get("type") in ("stem", "root")
         )
         copied = next(stems, "")[: None if "..." in form else form.count("[")]
-        return align.Piece(copied, gloss, Kind.REDUPLICANT, "~", cited.strip("-"))
+        return align.GivenMorph(copied, gloss, Kind.REDUPLICANT, "~", cited.strip("-"))
     if "..." in cited or "…" in cited:
         kind, cited = Kind.CIRCUMFIX if kind in (Kind.PREFIX, Kind.SUFFIX) else kind, ""
     plain, cited = (part.strip("-=~* ") for part in (form, cited))
-    return align.Piece(plain or form, gloss.strip("-="), kind, "=" if kind is Kind.CLITIC else "-", cited)
+    return align.GivenMorph(
+        plain or form, gloss.strip("-="), kind, "=" if kind is Kind.CLITIC else "-", cited
+    )
 
 
-class _Writer:
+class _Document:
     def __init__(self, shown: Shown) -> None:
-        self.shown, self.lexicon = shown, lexicon.Lexicon(shown)
+        self.shown, self.lexicon = shown, lexicon.FlexLexicon(shown)
         self.system, self.glossing = shown.languages
         self.root = etree.Element("document", version="2", exportSource="segkit")
 
@@ -183,7 +185,7 @@ class _Writer:
 
 def write(shown: Shown) -> bytes:
     """Texts go back as texts. Other words make one more text, with a line for each."""
-    writer = _Writer(shown)
+    writer = _Document(shown)
     for source in shown.texts:
         for title, story in groupby(sentences(source), key=lambda pair: pair[0].title):
             phrases = (

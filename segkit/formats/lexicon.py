@@ -61,7 +61,7 @@ def morphs(analysis: Analysis) -> list[FlexMorph]:
     return [morph for _, morph in sorted(placed, key=lambda pair: pair[0])]
 
 
-class Lexicon:
+class FlexLexicon:
     """Allomorphs that mark the same features, or the same lemma, are one lexeme: the commonest of them."""
 
     def __init__(self, shown: Shown) -> None:

@@ -14,7 +14,7 @@ from segkit.core.letters import nfc
 from segkit.core.sources import Dataset
 from segkit.formats.collect import Collector, affix
 from segkit.formats.files import Element, child, parse_xml, text_of, xml_bytes
-from segkit.formats.lexicon import KINDS, Lexicon
+from segkit.formats.lexicon import KINDS, FlexLexicon
 from segkit.formats.options import Reading
 from segkit.formats.work import Shown
 
@@ -94,7 +94,7 @@ def write(shown: Shown) -> bytes:
     def form(parent: Element, text: str, language: str = system, tag: str = "form") -> None:
         child(child(parent, tag, lang=language), "text", text)
 
-    for lexeme, variants, word_class, approved in Lexicon(shown).entries():
+    for lexeme, variants, word_class, approved in FlexLexicon(shown).entries():
         # The same lexeme has the same id in every export, so that FLEx updates it and does not add it again.
         guid = str(uuid5(NAMESPACE_URL, "\0".join(["segkit", system, *lexeme])))
         entry = child(root, "entry", id=f"{lexeme.form}_{guid}", guid=guid)

@@ -8,9 +8,9 @@ from segkit.core.sources import Dataset, Role
 from segkit.formats.collect import Collector
 from segkit.formats.files import decode
 from segkit.formats.options import Reading, Shape
-from segkit.formats.table.proposal import Plan
+from segkit.formats.table.proposal import Arrangement
 from segkit.formats.table.sheets import Sheet
-from segkit.formats.table.tables import Words
+from segkit.formats.table.tables import WordTable
 from segkit.formats.work import Shown
 
 _STATUS_LINE = "# segkit status: "  # Morfessor skips comments, so one can mark the guesses below it.
@@ -57,8 +57,8 @@ def read(data: bytes, reading: Reading) -> Dataset:
             rows.append((counted[2], counted[1]) if counted else (line,))
     roles = [Role.WORD, Role.COUNT, Role.SEGMENTATION, Role.STATUS]
     sheet = Sheet([(*row, "", "", "", "")[:4] for row in rows])
-    return Words(
-        sheet, Plan(None, 0, Shape.FORMS, list(roles), roles), Collector(reading, "morfessor")
+    return WordTable(
+        sheet, Arrangement(None, 0, Shape.FORMS, list(roles), roles), Collector(reading, "morfessor")
     ).dataset()
 
 

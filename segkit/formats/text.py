@@ -12,7 +12,7 @@ from segkit.core.entries import Entry
 from segkit.core.letters import nfc
 from segkit.core.sources import Dataset, Sentence
 from segkit.formats import align
-from segkit.formats.align import Piece
+from segkit.formats.align import GivenMorph
 from segkit.formats.collect import Collector, affix, imported
 from segkit.formats.files import decode
 from segkit.formats.options import Reading
@@ -91,12 +91,12 @@ def marked_kind(form: str) -> Kind | None:
     return known.kind if known else None
 
 
-def _pieces(morphs: Sequence[tuple[str, str]]) -> Iterator[Piece]:
+def _pieces(morphs: Sequence[tuple[str, str]]) -> Iterator[GivenMorph]:
     kinds = [marked_kind(form) if len(morphs) > 1 else None for form, _ in morphs]
     for (form, gloss), kind in zip(morphs, kinds, strict=True):
         gloss = "" if "***" in gloss else gloss.strip("-=")  # Toolbox's mark for a failed look-up.
         mark = "=" if kind is Kind.CLITIC else "-"
-        yield Piece(
+        yield GivenMorph(
             bare(form.strip("-=")) or form.strip("-="),
             gloss,
             kind or (Kind.STEM if any(kinds) else None),

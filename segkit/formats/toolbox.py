@@ -85,11 +85,11 @@ def _propose(fields: Sequence[_Field]) -> list[Column]:
     return [Column(marker, roles.get(marker, Role.IGNORE), found[:3]) for marker, found in values.items()]
 
 
-Record = list[tuple[Role, _Field]]
+Fields = list[tuple[Role, _Field]]
 
 
-def _records(fields: Record, *openers: Role) -> Iterator[Record]:
-    record: Record = []
+def _records(fields: Fields, *openers: Role) -> Iterator[Fields]:
+    record: Fields = []
     for role, field in fields:
         if role in openers and record:
             yield record
@@ -99,13 +99,13 @@ def _records(fields: Record, *openers: Role) -> Iterator[Record]:
         yield record
 
 
-def _first(record: Record, wanted: Role) -> _Field:
+def _first(record: Fields, wanted: Role) -> _Field:
     return next(
         (f for role, f in record if role is wanted and f.raw.strip()), _Field("", "", record[0][1].line)
     )
 
 
-def _add_lexeme(collector: Collector, record: Record) -> None:
+def _add_lexeme(collector: Collector, record: Fields) -> None:
     if record[0][0] is not Role.HEADWORD:
         return
     head, meaning, word_class = (
@@ -131,7 +131,7 @@ def _add_lexeme(collector: Collector, record: Record) -> None:
     collector.account[outcome] += 1
 
 
-def _add_texts(collector: Collector, fields: Record, roles: set[Role]) -> None:
+def _add_texts(collector: Collector, fields: Fields, roles: set[Role]) -> None:
     opener = Role.SENTENCE if Role.SENTENCE in roles else Role.SEGMENTATION
     title = ""
     for record in _records(fields, Role.TITLE, Role.REFERENCE if Role.REFERENCE in roles else opener):
@@ -145,7 +145,7 @@ def _add_texts(collector: Collector, fields: Record, roles: set[Role]) -> None:
             text.add_sentence(collector, sentence, tokens, groups[0][0][1].line)
 
 
-def _tokens(collector: Collector, group: Record) -> list[text.Token]:
+def _tokens(collector: Collector, group: Fields) -> list[text.Token]:
     """The words of one group of lines: by their columns if those still line up, or else by their order."""
     words, morphs, glosses = (
         _first(group, role) for role in (Role.SENTENCE, Role.SEGMENTATION, Role.GLOSSES)

@@ -10,8 +10,8 @@ from segkit.core.sources import Dataset, Role
 from segkit.formats.collect import Collector
 from segkit.formats.options import Reading, Shape
 from segkit.formats.table import sheets
-from segkit.formats.table.proposal import Plan
-from segkit.formats.table.tables import Words
+from segkit.formats.table.proposal import Arrangement
+from segkit.formats.table.tables import WordTable
 from segkit.formats.work import Shown
 
 
@@ -26,8 +26,8 @@ def read(data: bytes, reading: Reading) -> Dataset:
         Role.STATUS,
         *[Role.IGNORE] * sheet.width,
     ]
-    plan = Plan(None, 0, Shape.FORMS, list(roles[: sheet.width]), roles[: sheet.width])
-    return Words(sheet, plan, Collector(reading, "unimorph")).dataset()
+    arranged = Arrangement(None, 0, Shape.FORMS, list(roles[: sheet.width]), roles[: sheet.width])
+    return WordTable(sheet, arranged, Collector(reading, "unimorph")).dataset()
 
 
 def fits(word: str) -> bool:

@@ -11,7 +11,7 @@ from segkit.core.entries import Entry, Result, Status
 from segkit.core.letters import graphemes
 
 
-class _Piece(NamedTuple):
+class _Stretch(NamedTuple):
     text: str
     kind: Kind
     gloss: str
@@ -24,8 +24,8 @@ class _Side:
 
     head: str
     tail: str
-    before: list[_Piece]
-    after: list[_Piece]
+    before: list[_Stretch]
+    after: list[_Stretch]
 
 
 def same_fix(
@@ -73,23 +73,25 @@ def same_fix(
                 yield key, Analysis(other.word, tuple(morphs))
 
 
-def _pieces(analysis: Analysis) -> list[_Piece]:
+def _pieces(analysis: Analysis) -> list[_Stretch]:
     """Nothing for a word with a zero or a morph in two parts: such a fix is particular to its word."""
     if any(len(morph.spans) != 1 for morph in analysis.morphs):
         return []
-    return [_Piece(analysis.word[slice(*m.spans[0])], m.kind, m.gloss, m.underlying) for m in analysis.morphs]
+    return [
+        _Stretch(analysis.word[slice(*m.spans[0])], m.kind, m.gloss, m.underlying) for m in analysis.morphs
+    ]
 
 
-def _alike(old: list[_Piece], new: list[_Piece]) -> int:
+def _alike(old: list[_Stretch], new: list[_Stretch]) -> int:
     """How many pieces the two begin with in common."""
     return len(list(takewhile(bool, map(eq, old, new))))
 
 
-def _spelled(pieces: list[_Piece]) -> str:
+def _spelled(pieces: list[_Stretch]) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-def _around_stem(old: list[_Piece], new: list[_Piece]) -> tuple[_Side, _Side] | None:
+def _around_stem(old: list[_Stretch], new: list[_Stretch]) -> tuple[_Side, _Side] | None:
     """The change as one at the edges of a stem, if it keeps the stem's core and moves a cut."""
     stems = [[i for i, piece in enumerate(pieces) if piece.kind is Kind.STEM] for pieces in (old, new)]
     if any(len(found) != 1 for found in stems):
@@ -103,7 +105,7 @@ def _around_stem(old: list[_Piece], new: list[_Piece]) -> tuple[_Side, _Side] | 
     return (was, now) if start < end and was != now else None
 
 
-def _with_stem_changed(pieces: list[_Piece], was: _Side, now: _Side) -> list[_Piece]:
+def _with_stem_changed(pieces: list[_Stretch], was: _Side, now: _Side) -> list[_Stretch]:
     for i, stem in enumerate(pieces):
         first, last = i - len(was.before), i + 1 + len(was.after)
         core = stem.text[len(was.head) : max(0, len(stem.text) - len(was.tail))]
@@ -114,7 +116,7 @@ def _with_stem_changed(pieces: list[_Piece], was: _Side, now: _Side) -> list[_Pi
     return []
 
 
-def _with_run_changed(pieces: list[_Piece], old: list[_Piece], new: list[_Piece]) -> list[_Piece]:
+def _with_run_changed(pieces: list[_Stretch], old: list[_Stretch], new: list[_Stretch]) -> list[_Stretch]:
     for i in range(len(pieces)):
         if pieces[i : i + len(old)] == old:
             return [*pieces[:i], *new, *pieces[i + len(old) :]]

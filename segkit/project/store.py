@@ -46,7 +46,7 @@ class StoreError(SegkitError):
     """The project file could not be read or written."""
 
 
-class Edit(NamedTuple):
+class PastEdit(NamedTuple):
     label: str
     time: str
     undone: bool
@@ -173,11 +173,11 @@ class Store:
         with _transaction(self.path) as db:
             return db.execute("SELECT 1 FROM tokens WHERE token = ?", (token,)).fetchone() is not None
 
-    def history(self, limit: int) -> list[Edit]:
+    def history(self, limit: int) -> list[PastEdit]:
         """The latest edits, newest first."""
         with _transaction(self.path) as db:
             rows = db.execute("SELECT label, time, undone FROM edits ORDER BY id DESC LIMIT ?", (limit,))
-            return [Edit(label, time, bool(undone)) for label, time, undone in rows]
+            return [PastEdit(label, time, bool(undone)) for label, time, undone in rows]
 
 
 class Memos(MutableMapping[str, bytes]):

@@ -13,7 +13,7 @@ from segkit.core.errors import SegkitError
 from segkit.core.letters import nfc
 from segkit.core.sources import Sentence
 from segkit.formats import WRITERS, Work, WriteOptions, cldf, flextext
-from segkit.formats.lexicon import Lexicon
+from segkit.formats.lexicon import FlexLexicon
 from segkit.formats.table import spreadsheet
 from segkit.formats.table.headings import RECORD
 from segkit.formats.table.proposal import column_names
@@ -197,7 +197,7 @@ def _flex(shown: Shown, guesses: bool) -> list[Part]:
 
     `guesses` is whether the lexicon has the morphemes of words that are not approved.
     """
-    lexicon, (system, _) = Lexicon(shown), shown.languages
+    lexicon, (system, _) = FlexLexicon(shown), shown.languages
     words = [[f"Word ({system})", "Morphemes", "Lexicon entries", "Glosses", "Marked as"]]
     for result in shown.results:
         morphs = list(lexicon.morphs(result.entry, result.analysis))

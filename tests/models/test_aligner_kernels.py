@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from segkit.grammar.knowledge import NO_KNOWLEDGE
 from segkit.models.aligner import counts, lattice, weights
-from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units
+from segkit.models.aligner.chain import REDOS, SHIFTS, Sampler, Units
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, STEM, compiled
@@ -20,19 +20,19 @@ from tests.models.languages import nouns, stems, word
 
 
 @compiled
-def morph_weight(models, table, text, units, words, desks, number, unit, side, start, end):
-    model, found, desk = models[0], words[number], desks[0]
-    counts.set_out(table, text, words, found, desk)
-    lattice.list_items(model, table, units, found, desk)
+def morph_weight(models, table, text, units, words, scratches, number, unit, side, start, end):
+    model, found, scratch = models[0], words[number], scratches[0]
+    counts.set_out(table, text, words, found, scratch)
+    lattice.list_items(model, table, units, found, scratch)
     start, end = found.start + start, found.start + end
     if unit == STEM:
-        return weights.stem_weight(model, table, text, found, desk, start, end)
+        return weights.stem_weight(model, table, text, found, scratch, start, end)
     return weights.affix_weight(model, table, text, units, found, unit, side, start, end)
 
 
 def chain_of(entries, priors):
     corpus = Corpus(entries, NO_KNOWLEDGE)
-    chain = Chain(corpus, Units(), priors, [0], lambda effort: None)
+    chain = Sampler(corpus, Units(), priors, [0], lambda effort: None)
     chain.lay_out(Plan(NO_KNOWLEDGE.features))
     chain.recount()
     return chain
@@ -41,17 +41,17 @@ def chain_of(entries, priors):
 def enumerated(chain, number):
     """The share of each set of cuts, over every order of the items and every division of the letters."""
     morph_weight(*chain.arrays(), number, STEM, 0, 0, 1)
-    desk, length = chain.desks[0].copy(), int(chain.words["length"][number])
+    scratch, length = chain.scratches[0].copy(), int(chain.words["length"][number])
     shares = Counter()
-    for order in permutations(range(desk["size"])):
+    for order in permutations(range(scratch["size"])):
         for cuts in combinations_with_replacement(range(length + 1), len(order) - 1):
-            weight = prod(desk["before"][pair] for pair in combinations(order, 2))
+            weight = prod(scratch["before"][pair] for pair in combinations(order, 2))
             for place, (start, end) in enumerate(pairwise([0, *cuts, length])):
                 item, side = order[place], int(place > order.index(0))
                 spelled = start < end and morph_weight(
-                    *chain.arrays(), number, desk["items"][item], side, start, end
+                    *chain.arrays(), number, scratch["items"][item], side, start, end
                 )
-                weight *= spelled if start < end else desk["empty"][item]
+                weight *= spelled if start < end else scratch["empty"][item]
             shares[tuple(sorted({*cuts, length} - {0}))] += weight
     return {ends: weight / shares.total() for ends, weight in shares.items()}
 

@@ -25,7 +25,7 @@ from segkit.grammar.knowledge import Knowledge
 from segkit.models.adaptor import voters
 from segkit.models.adaptor.layout import CHANNELS, CUT, PREFIX, SUFFIX
 from segkit.models.morfessor import lexicon
-from segkit.models.shared import tasks as jobs
+from segkit.models.shared import tasks
 from segkit.models.shared.spelling import Spelling
 from segkit.models.tagger import panel
 from segkit.models.tagger.learner import Learner, Votes, log_odds, vowels
@@ -95,8 +95,8 @@ def test_a_new_word_is_cut_the_same_alone_in_company_and_after_a_restart(name):
 @pytest.mark.parametrize("name", ["adaptor", "auto"])
 def test_neither_previews_nor_cores_change_the_result(name, monkeypatch):
     expected, previews, progress = usual(name), [], []
-    monkeypatch.setattr(jobs.os, "cpu_count", lambda: 1)
-    monkeypatch.setattr(jobs, "_POLL_SECONDS", 0.002)
+    monkeypatch.setattr(tasks.os, "cpu_count", lambda: 1)
+    monkeypatch.setattr(tasks, "_POLL_SECONDS", 0.002)
     model = models.create(name)
     asked = [*WORDS, Entry("gomilar")]
     monitor = Monitor(lambda done, _: progress.append(done), lambda: previews.append(model.segment(asked)))

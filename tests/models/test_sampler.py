@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from segkit.models.adaptor import chain as chains
 from segkit.models.adaptor import hyper, kernels
-from segkit.models.adaptor.chain import Chain, Problem
+from segkit.models.adaptor.chain import Chain, Prepared
 from segkit.models.adaptor.grammar import GRAMMARS, grammar_text, read_grammar
 from segkit.models.adaptor.layout import CACHE, CHANNELS, CUT, NODE, RULE, TABLE
 from segkit.models.adaptor.network import Network
@@ -34,7 +34,7 @@ grammar_texts = st.sampled_from([*map(grammar_text, GRAMMARS), NESTED, RECURSIVE
 def start(text, words, seed=0):
     spelling = Spelling(words)
     network = Network(read_grammar(text).coded(spelling.code), len(spelling.alphabet))
-    return Chain(Problem(network, [spelling.code(word) for word in words]), np.random.SeedSequence(seed))
+    return Chain(Prepared(network, [spelling.code(word) for word in words]), np.random.SeedSequence(seed))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_frequencies_match_the_exact_posterior(text, words):
     exact = Enumeration(grammar.coded(spelling.code), alphabet, discount, strength).posterior(coded)
 
     chain = start(text, words)
-    network, corpus, nodes = chain.problem.network, chain.problem.corpus, chain.arrays.nodes
+    network, corpus, nodes = chain.prepared.network, chain.prepared.corpus, chain.arrays.nodes
     caches = sorted(network.caches, key=network.names.__getitem__)
     nodes["discount"][caches], nodes["prior"][caches] = discount, strength
     votes, states = np.zeros((sweeps, len("".join(words)) + len(words), CHANNELS), np.float32), []
@@ -65,7 +65,7 @@ def test_frequencies_match_the_exact_posterior(text, words):
         states.append((sample.tobytes(), tuple(nodes[["tables", "count"]][caches].tolist())))
     found = Counter()
     for (sample, sizes), count in Counter(states).items():
-        marks = chain.problem.by_letter(corpus, np.frombuffer(sample, np.float32).reshape(-1, CHANNELS))
+        marks = chain.prepared.by_letter(corpus, np.frombuffer(sample, np.float32).reshape(-1, CHANNELS))
         cuts = [tuple(np.flatnonzero(row)) for row in by_word(marks[:, CUT], coded)]
         found[tuple(map(tuple, map(pieces, coded, cuts))), sizes] += count / sweeps
 

@@ -4,7 +4,7 @@ import pytest
 
 from segkit.core.errors import Cancelled
 from segkit.core.progress import Monitor
-from segkit.models.shared.tasks import Job, run_jobs
+from segkit.models.shared.tasks import Task, run_tasks
 
 
 def test_jobs_stand_still_while_a_report_waits_for_its_turn():
@@ -23,5 +23,5 @@ def test_jobs_stand_still_while_a_report_waits_for_its_turn():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        run_jobs([Job(work, 1)], Monitor(report), "")
+        run_tasks([Task(work, 1)], Monitor(report), "")
     assert made_meanwhile[0] <= 1

@@ -8,7 +8,7 @@ from segkit.core.sources import Role
 from segkit.formats.options import Shape
 from segkit.formats.table import cells, headings
 from segkit.formats.table.headings import is_label, is_tag
-from segkit.formats.table.proposal import WORDS, Plan
+from segkit.formats.table.proposal import WORDS, Arrangement
 
 Row = list[str]
 
@@ -16,24 +16,24 @@ Row = list[str]
 class Headings:
     """The headings in force, as a table is read from the top down."""
 
-    def __init__(self, rows: Sequence[Row], plan: Plan) -> None:
-        self.rows, self.plan = rows, plan
-        self.columns = plan.columns(Role.WORD)
+    def __init__(self, rows: Sequence[Row], arranged: Arrangement) -> None:
+        self.rows, self.arranged = rows, arranged
+        self.columns = arranged.columns(Role.WORD)
         self.labels: dict[int, tuple[str, ...]] = {}  # The features of each column's forms.
         self.lemmas: dict[int, str] = {}  # Or their lemma.
         self.lemma = ""  # Of the present grid.
         self.lowest: list[int] = []  # The last heading row of each grid.
         self.used: set[int] = set()  # All rows that are headings or name a grid.
-        if plan.header is not None:
-            self._take(plan.header)
+        if arranged.header is not None:
+            self._take(arranged.header)
 
     def passing(self, body: Sequence[tuple[int, Row]]) -> Iterator[tuple[int, Row]]:
         """The rows of forms. A heading or a title among them takes effect when it is reached."""
-        if self.plan.shape is Shape.FORMS or self.plan.header is None:
+        if self.arranged.shape is Shape.FORMS or self.arranged.header is None:
             yield from body
             return
-        columns, grids = self.plan.columns(*WORDS), self.plan.shape is Shape.GRIDS
-        first = [self.rows[self.plan.header][at] for at in columns]
+        columns, grids = self.arranged.columns(*WORDS), self.arranged.shape is Shape.GRIDS
+        first = [self.rows[self.arranged.header][at] for at in columns]
 
         def is_heading(row: Row) -> bool:
             own = [row[at] for at in columns]
@@ -57,11 +57,11 @@ class Headings:
     def _take(self, header: int) -> None:
         self.lowest.append(header)
         self.used.add(header)
-        if self.plan.shape is Shape.COLUMNS:
+        if self.arranged.shape is Shape.COLUMNS:
             self.lemmas = {at: nfc(self.rows[header][at]) for at in self.columns}
-        elif self.plan.shape in (Shape.LEXEMES, Shape.GRIDS) and self.columns:
+        elif self.arranged.shape in (Shape.LEXEMES, Shape.GRIDS) and self.columns:
             top = self._take_labels(header)
-            if self.plan.shape is Shape.GRIDS:
+            if self.arranged.shape is Shape.GRIDS:
                 self._take_names(top, header)
 
     def _take_labels(self, header: int) -> int:
@@ -81,7 +81,7 @@ class Headings:
 
     def _take_names(self, top: int, header: int) -> None:
         """A grid's corner and title give its lemma, or features of all its forms."""
-        sides = [*range(self.columns[0]), *self.plan.columns(Role.FEATURES)]
+        sides = [*range(self.columns[0]), *self.arranged.columns(Role.FEATURES)]
         corners = (
             cell for row in self.rows[top : header + 1] for cell in map(row.__getitem__, sides) if cell
         )

@@ -25,7 +25,7 @@ _SEVERAL = "several"
 
 
 @dataclass(frozen=True)
-class Plan:
+class Arrangement:
     header: int | None  # The index of the heading row.
     start: int  # of the rows below it, or below any title
     shape: Shape
@@ -51,7 +51,7 @@ def column_names(heading: Sequence[str]) -> list[str]:
     return names
 
 
-def plan(sheet: Sheet, reading: Reading) -> Plan:
+def arrange(sheet: Sheet, reading: Reading) -> Arrangement:
     at, start = header.find(sheet, reading)
     heading = [""] * sheet.width if at is None else sheet.cells[at]
     columns = _Columns(Survey(sheet.cells[start:], heading), reading)
@@ -67,7 +67,7 @@ def plan(sheet: Sheet, reading: Reading) -> Plan:
         shape = columns.complete(shape) if recorded is None else shape
     finally:  # The page shows the columns also when a question stops the reading.
         reading.columns, reading.roles = columns.described(), _OFFERED
-    return Plan(at, start, shape, columns.names, [role or Role.IGNORE for role in columns.roles])
+    return Arrangement(at, start, shape, columns.names, [role or Role.IGNORE for role in columns.roles])
 
 
 class _Columns:

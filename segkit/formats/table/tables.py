@@ -16,7 +16,7 @@ from segkit.formats.collect import Collector, affix
 from segkit.formats.options import Reading, Shape
 from segkit.formats.table import cells, records, sheets
 from segkit.formats.table.grids import Headings
-from segkit.formats.table.proposal import WORDS, Plan, letter, plan
+from segkit.formats.table.proposal import WORDS, Arrangement, arrange, letter
 from segkit.formats.table.sheets import Sheet
 from segkit.formats.table.survey import DASHES
 
@@ -38,8 +38,8 @@ Numbered = tuple[int, Row]
 
 def read(data: bytes, reading: Reading) -> Dataset:
     sheet = sheets.load(data, reading)
-    settled = plan(sheet, reading)
-    kind = _Sentences if settled.shape is Shape.SENTENCES else Words
+    settled = arrange(sheet, reading)
+    kind = _Sentences if settled.shape is Shape.SENTENCES else WordTable
     return kind(sheet, settled, Collector(reading, "table")).dataset()
 
 
@@ -58,17 +58,24 @@ def slots(roles: Sequence[Role]) -> dict[int, dict[Role, int]]:
 class _Table:
     """What tables of words and of sentences share: finding the rows to read, and accounting for the rest."""
 
-    def __init__(self, sheet: Sheet, plan: Plan, collector: Collector) -> None:
-        self.sheet, self.plan, self.collector, self.reading = sheet, plan, collector, collector.reading
-        self.places = {role: at for at, role in reversed(list(enumerate(plan.roles)))}
-        self.headings = Headings(sheet.cells, plan)
-        widths = Counter(map(len, filter(any, sheet.rows[plan.start :])))
+    def __init__(self, sheet: Sheet, arranged: Arrangement, collector: Collector) -> None:
+        self.sheet, self.arranged, self.collector, self.reading = (
+            sheet,
+            arranged,
+            collector,
+            collector.reading,
+        )
+        self.places = {role: at for at, role in reversed(list(enumerate(arranged.roles)))}
+        self.headings = Headings(sheet.cells, arranged)
+        widths = Counter(map(len, filter(any, sheet.rows[arranged.start :])))
         usual = (
             max(widths, key=widths.__getitem__, default=0)
-            if plan.header is None
-            else len(sheet.rows[plan.header])
+            if arranged.header is None
+            else len(sheet.rows[arranged.header])
         )
-        self.width = max([usual, *(at + 1 for at, role in enumerate(plan.roles) if role is not Role.IGNORE)])
+        self.width = max(
+            [usual, *(at + 1 for at, role in enumerate(arranged.roles) if role is not Role.IGNORE)]
+        )
 
     def cell(self, row: Row, role: Role) -> str:
         return row[self.places[role]] if role in self.places else ""
@@ -82,9 +89,9 @@ class _Table:
         rows = [(at, row) for at, row in enumerate(self.sheet.cells) if any(row)]
         self.collector.account["rows empty"] += len(self.sheet.cells) - len(rows)
         for at, _ in rows:
-            if at < self.plan.start and at not in self.headings.used:
+            if at < self.arranged.start and at not in self.headings.used:
                 self.leave_out(at, "A title or note above the table.")
-        rows = [(at, row) for at, row in rows if at >= self.plan.start]
+        rows = [(at, row) for at, row in rows if at >= self.arranged.start]
         languages = Counter(filter(None, (self.cell(row, Role.LANGUAGE) for _, row in rows)))
         if len(languages) < (2 if self.reading.options.language is None else 1):
             return rows
@@ -99,8 +106,8 @@ class _Table:
 
     def sound(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:
         """The rows that have the right number of cells, and text in them. The others are reported."""
-        plan = self.plan
-        needed = self.places.get(Role.FEATURES, -1) if plan.header is None else -1
+        arranged = self.arranged
+        needed = self.places.get(Role.FEATURES, -1) if arranged.header is None else -1
         for at, row in rows:
             if (typed := len(self.sheet.rows[at])) <= needed:
                 self.leave_out(at, "It has no features.")
@@ -116,11 +123,11 @@ class _Table:
 
     def _survives_faults(self, at: int, row: Row) -> bool:
         """Excel turns the gloss `1-2` into a date, and `=ka` into an error. Such a cell is read as empty."""
-        for column, role in enumerate(self.plan.roles):
+        for column, role in enumerate(self.arranged.roles):
             if role is not Role.IGNORE and (fault := self.sheet.faults.get((at, column))):
                 place = f"{letter(column)}{at + 1}"
                 message = f"Cell {place} is {fault} ({row[column]}). Format it as text and retype it."
-                if role in _IDENTITY or self.plan.columns(*WORDS) == [column]:
+                if role in _IDENTITY or self.arranged.columns(*WORDS) == [column]:
                     self.leave_out(at, message)
                     return False
                 self.collector.report(at + 1, message, kept=True)
@@ -144,21 +151,23 @@ class _Sentences(_Table):
         return self.collector.dataset()
 
 
-class Words(_Table):
-    def __init__(self, sheet: Sheet, plan: Plan, collector: Collector) -> None:
+class WordTable(_Table):
+    def __init__(self, sheet: Sheet, arranged: Arrangement, collector: Collector) -> None:
         reading = collector.reading
-        if not plan.columns(*WORDS):
-            if not plan.columns(Role.SEGMENTATION):
+        if not arranged.columns(*WORDS):
+            if not arranged.columns(Role.SEGMENTATION):
                 raise reading.fault("say which column holds the words (--words COLUMN).")
-            plan.roles[plan.columns(Role.SEGMENTATION)[0]] = Role.WORD
+            arranged.roles[arranged.columns(Role.SEGMENTATION)[0]] = Role.WORD
             reading.options = replace(reading.options, divided=True)
-        super().__init__(sheet, plan, collector)
-        self.slots = slots(plan.roles)
+        super().__init__(sheet, arranged, collector)
+        self.slots = slots(arranged.roles)
         self.rows = self.body()
-        rows, paradigms = [row for _, row in self.rows], plan.shape is not Shape.FORMS
-        self.features = cells.Features({at: plan.names[at] for at in plan.columns(Role.FEATURES)}, rows)
+        rows, paradigms = [row for _, row in self.rows], arranged.shape is not Shape.FORMS
+        self.features = cells.Features(
+            {at: arranged.names[at] for at in arranged.columns(Role.FEATURES)}, rows
+        )
         self.featured = paradigms or self.features.filled or Role.WORD_GLOSS in self.places
-        heading = [] if plan.header is None else [sheet.cells[plan.header][at] for at in self.slots]
+        heading = [] if arranged.header is None else [sheet.cells[arranged.header][at] for at in self.slots]
         words = [
             row[at] for row in rows for at in self.slots if row[at] and not (paradigms and row[at] in heading)
         ]
@@ -167,7 +176,7 @@ class Words(_Table):
             words,
             heading,
             reading,
-            glossed=None if plan.columns(Role.SEGMENTATION, Role.SOUNDS) else Role.GLOSSES in self.places,
+            glossed=None if arranged.columns(Role.SEGMENTATION, Role.SOUNDS) else Role.GLOSSES in self.places,
             lexicon=None if self.featured else Role.HEADWORD in self.places,
         )
 
@@ -175,13 +184,13 @@ class Words(_Table):
         for at, row in self.sound(self._filled_down(self.headings.passing(self.rows))):
             self._add_row(at, row)
         settings = {c.option: c.value for c in self.reading.choices if c.option in _REMEMBERED and c.value}
-        settings |= {} if self.plan.shape is Shape.FORMS else {"shape": self.plan.shape}
-        layout = Layout(tuple(self.plan.roles), tuple(self.headings.lowest), settings)
+        settings |= {} if self.arranged.shape is Shape.FORMS else {"shape": self.arranged.shape}
+        layout = Layout(tuple(self.arranged.roles), tuple(self.headings.lowest), settings)
         return self.collector.dataset(rows=tuple(self.sheet.rows), layout=layout)
 
     def _filled_down(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:
         """What were merged cells before the table was saved as text or ods."""
-        paradigms = self.plan.shape is not Shape.FORMS
+        paradigms = self.arranged.shape is not Shape.FORMS
         lemmas = [self.cell(row, Role.LEMMA) for _, row in self.rows]
         runs = sum(bool(above and not below) for above, below in pairwise(lemmas))
         gaps = (
@@ -194,7 +203,7 @@ class Words(_Table):
         question = "Does an empty lemma cell continue the lemma above it?"
         asked = gaps or self.reading.options.fill_down
         if asked and self.reading.choose("fill_down", question, cells.YES_NO, paradigms, sure=paradigms):
-            columns += self.plan.columns(Role.LEMMA, Role.MEANING)
+            columns += self.arranged.columns(Role.LEMMA, Role.MEANING)
         above: Row = []
         for at, row in rows:
             if columns and above and self.cell(row, Role.LEMMA) in ("", self.cell(above, Role.LEMMA)):
@@ -230,7 +239,7 @@ class Words(_Table):
 
     def _shared(self, at: int, row: Row, found: Sequence[tuple[int, list[str]]]) -> Entry:
         """What the forms of a row have in common, as an entry without a word."""
-        cell, shape = self.cell, self.plan.shape
+        cell, shape = self.cell, self.arranged.shape
         lemma, features = _tidy(cell(row, Role.LEMMA)), self.features.of(row)
         if Role.WORD_GLOSS in self.places:
             named, glossed = cells.from_gloss(cell(row, Role.WORD_GLOSS))
@@ -240,7 +249,7 @@ class Words(_Table):
             Shape.GRIDS,
         ):  # Its headword, or its first form, names a lexeme.
             cited = min(
-                (self.plan.roles[c] is not Role.HEADWORD, c, typed[0]) for c, typed in found if typed
+                (self.arranged.roles[c] is not Role.HEADWORD, c, typed[0]) for c, typed in found if typed
             )[2]
             lemma = self.headings.lemma or _tidy(self.forms.spelled(cited))
             self.headings.lemma = lemma if shape is Shape.GRIDS else ""
@@ -274,7 +283,7 @@ class Words(_Table):
     @cached_property
     def _records(self) -> dict[str, list[records.Record]]:
         found: dict[str, list[records.Record]] = {}
-        for at in self.plan.columns(Role.RECORD):
+        for at in self.arranged.columns(Role.RECORD):
             for record in (each for _, row in self.rows for each in records.decode(row[at])):
                 found.setdefault(record.word, []).append(record)
         return found
@@ -299,7 +308,7 @@ class Words(_Table):
             form = cells.from_sounds(own(Role.SOUNDS), entry.word)
         elif self.forms.divided and Role.SEGMENTATION not in slot:
             form = typed if gloss or record or entry.word != nfc(typed) else ""
-        elif self.plan.header is None and "|" in form:
+        elif self.arranged.header is None and "|" in form:
             gloss = cells.unimorph_glosses(form, self.cell(row, Role.FEATURES))
         features = entry.features or (None if record.bare else ()) if record else entry.features
         decision = records.decide(entry, form, gloss, own(Role.STATUS), own(Role.NOTE), record)

@@ -8,7 +8,7 @@ import numpy as np
 
 from segkit.core.limits import MAX_GRAPHEMES
 from segkit.models.adaptor import hyper, kernels
-from segkit.models.adaptor.layout import CHANNELS, ITEM, STATE, TABLE, Array, Arrays, Corpus
+from segkit.models.adaptor.layout import CHANNELS, ITEM, STATE, TABLE, Array, Arrays, Packed
 from segkit.models.adaptor.network import Network
 from segkit.models.shared.substrings import Substrings
 
@@ -17,7 +17,7 @@ _FIXED_SWEEPS = 2  # The hyperparameters stay put until the prior's random parse
 _DRAWS = 16
 
 
-class Problem:
+class Prepared:
     """A grammar and a word list, made ready once for any number of chains."""
 
     def __init__(self, network: Network, words: Sequence[str]) -> None:
@@ -30,10 +30,10 @@ class Problem:
         self._spelled[slots, numbered.whole()] = [rule + 1 for node in network.texts for _, rule in node]
         self.corpus = self.corpus_of(words)
 
-    def corpus_of(self, words: Sequence[str]) -> Corpus:
-        return Corpus(*self.substrings.of(self._edged(words)), self._spelled)
+    def corpus_of(self, words: Sequence[str]) -> Packed:
+        return Packed(*self.substrings.of(self._edged(words)), self._spelled)
 
-    def by_letter(self, corpus: Corpus, votes: Array) -> Array:
+    def by_letter(self, corpus: Packed, votes: Array) -> Array:
         """`votes` without the rows that the kernels keep for the edges and the end of each word."""
         before, extra = len(self.network.before), len(self.network.before + self.network.after)
         lengths = np.diff(corpus.bounds) - extra
@@ -45,13 +45,13 @@ class Problem:
 
 
 class Chain:
-    def __init__(self, problem: Problem, seed: np.random.SeedSequence) -> None:
-        self.problem, self.sweeps, self.samples = problem, 0, 0
-        network, self._votes = problem.network, _blank_votes(problem.corpus)
+    def __init__(self, prepared: Prepared, seed: np.random.SeedSequence) -> None:
+        self.prepared, self.sweeps, self.samples = prepared, 0, 0
+        network, self._votes = prepared.network, _blank_votes(prepared.corpus)
         self._random, self._lock = np.random.default_rng(seed), Lock()
         self._relabelled = np.array(network.relabelled, np.int64)
         self._salt = self._random.integers(2**63, dtype=np.uint64)
-        bounds = problem.corpus.bounds
+        bounds = prepared.corpus.bounds
         state = np.zeros(1, STATE)
         state["random"], state["left"] = self._salt, -1
         self.arrays = Arrays(
@@ -61,20 +61,20 @@ class Chain:
             network.steps,
             items=np.zeros(1, ITEM),
             tables=np.zeros(1, TABLE),
-            roots=np.zeros((problem.substrings.count, len(network.caches)), np.int32),
+            roots=np.zeros((prepared.substrings.count, len(network.caches)), np.int32),
             labels=np.zeros(len(bounds) - 1, np.int32),
             chart=np.zeros(0),
             stack=np.zeros(4 * (MAX_GRAPHEMES + len(network.nodes)), np.int64),
             queue=np.zeros(len(bounds), np.int32),
         )
-        self._make_room(problem.corpus)
+        self._make_room(prepared.corpus)
 
     def sweep(self, tick: Callable[[], None] = lambda: None, hyperparameters: bool = True) -> float:
         """Resample every word, every table's label and the hyperparameters. Returns the log probability."""
-        corpus, status = self.problem.corpus, kernels.PAUSED
+        corpus, status = self.prepared.corpus, kernels.PAUSED
         while status != kernels.FINISHED:
             tick()
-            status = kernels.sweep(self.arrays, corpus, self.problem.network.root, self._relabelled, _BUDGET)
+            status = kernels.sweep(self.arrays, corpus, self.prepared.network.root, self._relabelled, _BUDGET)
             if status == kernels.FULL:
                 self._make_room(corpus)
         self.sweeps += 1
@@ -83,24 +83,24 @@ class Chain:
 
     def vote(self) -> None:
         """Count the present parses as one sample."""
-        kernels.tally(self.arrays, self.problem.corpus, self._votes)
+        kernels.tally(self.arrays, self.prepared.corpus, self._votes)
         self.samples += 1
 
     def shares(self) -> Array:
         """The share of the samples behind each mark, with a row for each letter of each word."""
-        return self.problem.by_letter(self.problem.corpus, self._votes) / self.samples
+        return self.prepared.by_letter(self.prepared.corpus, self._votes) / self.samples
 
     def parse(self, words: Sequence[str]) -> Array:
         """The same for new words. A word's shares do not depend on the words that come with it."""
-        corpus = self.problem.corpus_of(words)
+        corpus = self.prepared.corpus_of(words)
         votes = _blank_votes(corpus)
         seeds = np.array([crc32(word.encode("utf-32-le", "surrogatepass")) for word in words], np.uint64)
         with self._lock:
             self._make_room(corpus)
-            kernels.parse(self.arrays, corpus, self.problem.network.root, seeds + self._salt, _DRAWS, votes)
-        return self.problem.by_letter(corpus, votes) / _DRAWS
+            kernels.parse(self.arrays, corpus, self.prepared.network.root, seeds + self._salt, _DRAWS, votes)
+        return self.prepared.by_letter(corpus, votes) / _DRAWS
 
-    def _make_room(self, corpus: Corpus) -> None:
+    def _make_room(self, corpus: Packed) -> None:
         """Grow the arrays until the longest word of `corpus` can be parsed in any way at all."""
         c, n = self.arrays, int(np.diff(corpus.bounds).max())
         items = _with_free(c.items, c.state, "free_item", 2 * n * len(c.nodes))
@@ -114,7 +114,7 @@ class Chain:
         )
 
 
-def _blank_votes(corpus: Corpus) -> Array:
+def _blank_votes(corpus: Packed) -> Array:
     return np.zeros((corpus.bounds[-1] + len(corpus.bounds) - 1, CHANNELS), np.float32)
 
 

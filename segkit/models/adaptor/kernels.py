@@ -7,7 +7,7 @@ They share one file because numba does not recompile a kernel when one that it c
 
 import numpy as np
 
-from segkit.models.adaptor.layout import CACHE, CHOICE, CUT, LIST, PAIR, TEXT, Array, Arrays, Corpus
+from segkit.models.adaptor.layout import CACHE, CHOICE, CUT, LIST, PAIR, TEXT, Array, Arrays, Packed
 from segkit.models.shared.jit import kernel
 
 # Nothing here allocates, and without numba's runtime no call pays for counting references to the arrays.
@@ -108,7 +108,7 @@ def _pick_table(c: Arrays, t: int, discount: float, u: float) -> int:
 
 @helper
 def _fill(
-    c: Arrays, corpus: Corpus, x: int, position: int, w: int, i0: int, i1: int, j0: int, j1: int
+    c: Arrays, corpus: Packed, x: int, position: int, w: int, i0: int, i1: int, j0: int, j1: int
 ) -> None:
     """Inside probabilities of node `x`, for starts `i0` to `i1` and ends `j0` to `j1`, in rows of `w`."""
     node, chart, rules, strings = c.nodes[at(x)], c.chart, c.rules, corpus.strings
@@ -182,7 +182,7 @@ def _cell(c: Arrays, x: int, w: int, i: int, j: int) -> float:
 
 
 @helper
-def _inside(c: Arrays, corpus: Corpus, root: int, position: int, n: int) -> bool:
+def _inside(c: Arrays, corpus: Packed, root: int, position: int, n: int) -> bool:
     """Fill the chart for `n` letters, and say whether `root` can spell them."""
     s = c.nodes[at(root)].first_step
     while s < c.nodes[at(root)].end_step:
@@ -226,7 +226,7 @@ def _pick_middle(c: Arrays, x: int, w: int, i: int, j: int, u: float) -> int:
 
 
 @helper
-def _draw(c: Arrays, corpus: Corpus, root: int, position: int, n: int) -> int:
+def _draw(c: Arrays, corpus: Packed, root: int, position: int, n: int) -> int:
     """Sample a label from the chart, top down. Its new tables have no customers yet."""
     state, items, tables, stack, w = c.state[0], c.items, c.tables, c.stack, n + 1
     owner = waiting = offset = tail = i = 0
@@ -369,7 +369,7 @@ def _add(c: Arrays, label: int, position: int, w: int, join: bool) -> float:
 
 
 @helper
-def _move(c: Arrays, corpus: Corpus, old: int, root: int, position: int, n: int) -> int:
+def _move(c: Arrays, corpus: Packed, old: int, root: int, position: int, n: int) -> int:
     """One Metropolis-Hastings move. Returns the label that is counted in afterwards."""
     _remove(c, old)
     parsed = _inside(c, corpus, root, position, n)
@@ -394,7 +394,7 @@ def _has_room(c: Arrays, n: int) -> bool:
 
 
 @entry
-def sweep(c: Arrays, corpus: Corpus, root: int, relabelled: Array, budget: int) -> int:
+def sweep(c: Arrays, corpus: Packed, root: int, relabelled: Array, budget: int) -> int:
     """Carry on with the current sweep until it ends, `budget` is spent or the arrays have to grow.
 
     Before the first sweep, every parse is drawn from the prior, and only then are they counted.
@@ -466,14 +466,14 @@ def _tally(c: Arrays, label: int, base: int, votes: Array) -> None:
 
 
 @entry
-def tally(c: Arrays, corpus: Corpus, votes: Array) -> None:
+def tally(c: Arrays, corpus: Packed, votes: Array) -> None:
     """Add the votes of every word's present parse. Word `k` is moved along by `k`, to give its end a row."""
     for k in range(len(c.labels)):
         _tally(c, c.labels[k], corpus.bounds[k] + k, votes)
 
 
 @entry
-def parse(c: Arrays, corpus: Corpus, root: int, seeds: Array, draws: int, votes: Array) -> None:
+def parse(c: Arrays, corpus: Packed, root: int, seeds: Array, draws: int, votes: Array) -> None:
     """Vote on new words with parses drawn from the frozen grammar, which they leave as it was."""
     for k in range(len(seeds)):
         position = corpus.bounds[k]

@@ -17,7 +17,7 @@ def _record(floats: str, numbers: str) -> np.dtype[np.void]:
 
 
 # A grammar is compiled into five kinds of node.
-TEXT = 0  # One of several spellings, each with a rule. `slot` is its row of `Corpus.spelled`.
+TEXT = 0  # One of several spellings, each with a rule. `slot` is its row of `Packed.spelled`.
 CHOICE = 1  # One of several nodes, each with a rule.
 PAIR = 2  # `left` and then `right`.
 LIST = 3  # `left`, once or more. Its two rules are "stop" and "go on".
@@ -57,7 +57,7 @@ STATE = np.dtype(
 CUT, CHANNELS = 0, 5
 
 
-class Corpus(NamedTuple):
+class Packed(NamedTuple):
     """`Numbered` words, and for a text node `spelled[slot, string]`: its rule's number plus one, or 0.
 
     The strings that rules spell have the lowest numbers, so `spelled` is narrow.

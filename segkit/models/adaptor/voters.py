@@ -14,14 +14,14 @@ import numpy as np
 
 from segkit.core.progress import SILENT, Monitor
 from segkit.grammar.evidence import Trace
-from segkit.models.adaptor.chain import Chain, Problem
+from segkit.models.adaptor.chain import Chain, Prepared
 from segkit.models.adaptor.grammar import grammar_text, read_grammar
 from segkit.models.adaptor.layout import CUT, PREFIX, STEM, SUFFIX, Array
 from segkit.models.adaptor.network import Network
 from segkit.models.shared.base import Memo
 from segkit.models.shared.memo import keep, memo_key, recall
 from segkit.models.shared.spelling import Spelling, by_word, flatten
-from segkit.models.shared.tasks import Job, Tick, prepare, run_jobs, steps
+from segkit.models.shared.tasks import Task, Tick, prepare, run_tasks, steps
 
 MESSAGE = "Sampling analyses"
 _LONGEST_SAMPLED = 50  # The time for a word grows as the cube of its length. Longer ones are only parsed.
@@ -85,7 +85,7 @@ class _Outcome:
 
 
 class Voter:
-    """Run its `jobs`, and `tally` the chains. It has no jobs if the memo had the result."""
+    """Run its `tasks`, and `tally` the chains. It has no tasks if the memo had the result."""
 
     def __init__(self, recipe: Recipe, spelling: Spelling, seed: int, memo: Memo) -> None:
         self.recipe, self.spelling, self._seed, self._memo = recipe, spelling, seed, memo
@@ -98,7 +98,7 @@ class Voter:
         self._kept_chains = min(recipe.chains, max(_WORDS_KEPT // len(self._words), 1))
         self._outcomes: dict[int, _Outcome] = {}
         self._chains: list[Chain] = []
-        self._problems: dict[tuple[object, ...], Problem] = {}
+        self._problems: dict[tuple[object, ...], Prepared] = {}
         self._lock = Lock()
         self._network(recipe.grammar, recipe.prefixes, recipe.suffixes)  # A faulty grammar fails at once.
 
@@ -108,7 +108,7 @@ class Voter:
             table = np.frombuffer(kept.shares, np.uint8).reshape(2, -1).T
             if table.max() <= _LEVELS and all(isfinite(y) for points in kept.traces for _, y in points):
                 self._show(table, kept.traces)
-        self.jobs = [] if self.ready else self._jobs(recipe.chains)
+        self.tasks = [] if self.ready else self._jobs(recipe.chains)
 
     @property
     def ready(self) -> bool:
@@ -131,9 +131,9 @@ class Voter:
             self._chains = [outcome.chain for outcome in outcomes if outcome.chain]
 
     def keep(self) -> None:
-        if self.jobs:
+        if self.tasks:
             keep(self._memo, self._key, _Kept(self._table.T.tobytes(), [t.points for t in self.traces]))
-            self.jobs, self._outcomes = [], {}
+            self.tasks, self._outcomes = [], {}
 
     def shares(self, words: Sequence[str], monitor: Monitor = SILENT) -> Array:
         """For each letter of each word, the shares of the vote for a cut before it and for its being stem."""
@@ -142,7 +142,7 @@ class Voter:
             if not self._chains:
                 # The memo has votes and no grammar, so nothing from a shared file can reach a kernel.
                 prepare(warm_up, monitor.part(0, 0))
-                run_jobs(self._jobs(self._kept_chains), monitor, MESSAGE)
+                run_tasks(self._jobs(self._kept_chains), monitor, MESSAGE)
                 self._chains = [
                     outcome.chain for _, outcome in sorted(self._outcomes.items()) if outcome.chain
                 ]
@@ -157,12 +157,12 @@ class Voter:
         self._table = table
         self.traces = tuple(Trace(f"{self.recipe.title} {i}", points) for i, points in enumerate(traces, 1))
 
-    def _jobs(self, chains: int) -> list[Job]:
+    def _jobs(self, chains: int) -> list[Task]:
         rounds = 2 if self.recipe.first_grammar else 1
         sampling = rounds * self.recipe.sweeps * sum(map(sweep_seconds, self._words))
         parsing = 6 * sum(map(sweep_seconds, self._rest))
         share = sampling / (sampling + parsing)
-        return [Job(partial(self._run, i, share), sampling + parsing) for i in range(chains)]
+        return [Task(partial(self._run, i, share), sampling + parsing) for i in range(chains)]
 
     def _run(self, index: int, share: float, tick: Tick) -> None:
         """`share` is the part of the time that goes into sampling."""
@@ -189,11 +189,11 @@ class Voter:
         seeded = grammar.seeded(sorted({*prefixes}), sorted({*suffixes}), self.recipe.seeds_adapted)
         return Network(seeded, len(self.spelling.alphabet))
 
-    def _problem(self, text: str, prefixes: tuple[str, ...], suffixes: tuple[str, ...]) -> Problem:
+    def _problem(self, text: str, prefixes: tuple[str, ...], suffixes: tuple[str, ...]) -> Prepared:
         with self._lock:
             if (text, prefixes, suffixes) not in self._problems:
-                problem = Problem(self._network(text, prefixes, suffixes), self._words)
-                self._problems[text, prefixes, suffixes] = problem
+                prepared = Prepared(self._network(text, prefixes, suffixes), self._words)
+                self._problems[text, prefixes, suffixes] = prepared
             return self._problems[text, prefixes, suffixes]
 
 
@@ -226,21 +226,21 @@ def warm_up() -> None:
     """Call each kernel once, which compiles it or loads it."""
     spelling = Spelling(["ab"])
     network = Network(read_grammar(grammar_text("Simple")), len(spelling.alphabet))
-    chain = Chain(Problem(network, spelling.types), np.random.SeedSequence(0))
+    chain = Chain(Prepared(network, spelling.types), np.random.SeedSequence(0))
     _sample(chain, 1, 1, lambda done: None)
     chain.parse(spelling.types)
 
 
 def hold_vote(
     voters: Sequence[Voter],
-    other_jobs: Sequence[Job],
+    other_jobs: Sequence[Task],
     monitor: Monitor,
     provisional: Callable[[list[Voter]], None],
 ) -> None:
     """Run and tally every voter. Before a preview, `provisional` gets a voter to stand in for each."""
     # Each voter's first chain comes before anyone's second, so that previews draw on all the grammars.
-    jobs = [job for turn in zip_longest(*(voter.jobs for voter in voters)) for job in turn if job]
-    sketch = voters[0].sketch() if jobs and monitor.preview else None
+    tasks = [task for turn in zip_longest(*(voter.tasks for voter in voters)) for task in turn if task]
+    sketch = voters[0].sketch() if tasks and monitor.preview else None
     due = list(_PREVIEWS if len(voters[0].spelling.types) < _PREVIEWED_ONCE else _PREVIEWS[:1])
 
     def watch(done: float) -> None:
@@ -253,9 +253,9 @@ def hold_vote(
             provisional([voter if voter.ready else ready[0] for voter in voters])
             monitor.preview()
 
-    if jobs:
+    if tasks:
         prepare(warm_up, monitor.part(0, 0))
-    run_jobs([*(sketch.jobs if sketch else ()), *other_jobs, *jobs], monitor, MESSAGE, watch)
+    run_tasks([*(sketch.tasks if sketch else ()), *other_jobs, *tasks], monitor, MESSAGE, watch)
     for voter in voters:
         voter.tally()
         voter.keep()

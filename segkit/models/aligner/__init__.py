@@ -53,9 +53,9 @@ class Aligner(Model):
             self._fit(entries, monitor)
 
     def _segment(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
-        from segkit.models.aligner.suggestions import Suggester
+        from segkit.models.aligner.suggestions import Decoder
 
-        return Suggester(self._search).suggest(entries, monitor)
+        return Decoder(self._search).suggest(entries, monitor)
 
     def evidence(self) -> Evidence:
         return Evidence(self.summary, self._search.findings.tags)

@@ -16,13 +16,13 @@ from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import (
-    DESK,
     ITEMS,
     LONGEST,
     MODEL,
     NONE,
     PATH,
     PREFIX,
+    SCRATCH,
     SUFFIX,
     UNIT,
     Array,
@@ -72,7 +72,7 @@ class Units(dict[Unit, int]):
         words["size"], words["units"] = sizes[which], numbers[which]
 
 
-class Chain:
+class Sampler:
     def __init__(
         self,
         corpus: Corpus,
@@ -84,11 +84,11 @@ class Chain:
         self.corpus, self.numbers, self.priors, self.tick = corpus, numbers, priors, tick
         self.random = np.random.default_rng(seed)
         self.text, self.words = corpus.text, corpus.words.copy()
-        self.desks = np.zeros(1, DESK)
+        self.scratches = np.zeros(1, SCRATCH)
         self.excesses = np.zeros((0, 4), np.int64)
 
     def arrays(self) -> tuple[Array, Array, Array, Array, Array, Array]:
-        return self.models, self.table, self.text, self.units, self.words, self.desks
+        return self.models, self.table, self.text, self.units, self.words, self.scratches
 
     def lay_out(self, plan: Plan) -> None:
         self.plan = plan
@@ -249,11 +249,15 @@ class Chain:
                 paths["units"][word, : len(pieces)] = numbers
                 paths["ends"][word, : len(pieces)] = list(accumulate([len(string) for _, string in pieces]))
 
-    def extended(self, numbers: Units, text: Array, words: Array) -> "Chain":
+    def extended(self, numbers: Units, text: Array, words: Array) -> "Sampler":
         """A copy with more words, which are not counted, and any more units that they need."""
         chain = copy(self)
         chain.numbers, chain.text, chain.words = numbers, text, np.concatenate([self.words, words])
-        chain.models, chain.table, chain.desks = self.models.copy(), self.table.copy(), np.zeros(1, DESK)
+        chain.models, chain.table, chain.scratches = (
+            self.models.copy(),
+            self.table.copy(),
+            np.zeros(1, SCRATCH),
+        )
         chain.units = chain._blank_units()
         chain.units[: len(self.units)] = self.units
         return chain

@@ -127,16 +127,16 @@ def junction(text: Array, side: int, start: int, end: int) -> tuple[int, int, in
 
 
 @inner
-def set_out(table: Array, text: Array, words: Array, word: Record, desk: Record) -> None:
-    """Note on the desk what is known of the word's lemma, and forget the last word's probabilities."""
+def set_out(table: Array, text: Array, words: Array, word: Record, scratch: Record) -> None:
+    """Note on the scratch what is known of the word's lemma, and forget the last word's probabilities."""
     for at in range(word.length + 1):
         for kind in range(6):
-            desk.grams[at, kind] = -1.0
-        desk.edits[at, 0] = desk.edits[at, 1] = -1.0
-    desk.lemma[0] = count(table, key(LEMMA_TOKENS, word.lemma, 0))
-    desk.lemma[1] = count(table, key(LEMMA_TYPES, word.lemma, 0))
-    desk.source[0], desk.source[1] = word.spelling[0], word.spelling[1]
-    if _match(text, word, desk):
+            scratch.grams[at, kind] = -1.0
+        scratch.edits[at, 0] = scratch.edits[at, 1] = -1.0
+    scratch.lemma[0] = count(table, key(LEMMA_TOKENS, word.lemma, 0))
+    scratch.lemma[1] = count(table, key(LEMMA_TYPES, word.lemma, 0))
+    scratch.source[0], scratch.source[1] = word.spelling[0], word.spelling[1]
+    if _match(text, word, scratch):
         return
     for k in range(3):
         if word.kin[k] >= 0 and words[word.kin[k]].seated:
@@ -144,16 +144,16 @@ def set_out(table: Array, text: Array, words: Array, word: Record, desk: Record)
             reached = other.start
             for piece in range(other.path.size):
                 if other.path.units[piece] == STEM:
-                    desk.source[0], desk.source[1] = reached, other.start + other.path.ends[piece]
+                    scratch.source[0], scratch.source[1] = reached, other.start + other.path.ends[piece]
                 reached = other.start + other.path.ends[piece]
-            if _match(text, word, desk):
+            if _match(text, word, scratch):
                 return
 
 
 @inner
-def _match(text: Array, word: Record, desk: Record) -> bool:
+def _match(text: Array, word: Record, scratch: Record) -> bool:
     """Find the longest stretch that the word shares with the source, if it is more than chance."""
-    best, start, end = 0, desk.source[0], desk.source[1]
+    best, start, end = 0, scratch.source[0], scratch.source[1]
     for there in range(start, end):
         for here in range(word.start, word.start + word.length):
             if end - there <= best:
@@ -163,34 +163,34 @@ def _match(text: Array, word: Record, desk: Record) -> bool:
                 run += 1
             if run > best:
                 best = run
-                desk.match[0], desk.match[1] = here, there
-    desk.match[2] = best if 3 * best >= end - start else 0
-    return desk.match[2] > 0
+                scratch.match[0], scratch.match[1] = here, there
+    scratch.match[2] = best if 3 * best >= end - start else 0
+    return scratch.match[2] > 0
 
 
 @inner
-def edit(text: Array, desk: Record, side: int, at: int) -> tuple[int, int, int, int, int]:
+def edit(text: Array, scratch: Record, side: int, at: int) -> tuple[int, int, int, int, int]:
     """How a stem that begins (PREFIX) or ends (SUFFIX) at `at` departs from the source at that edge.
 
     Returns the edit's key, the source's outermost letter, the edit's shape, and the span that it adds.
     From `kitap` to `kitab`, the tail drops `p` and adds `b`.
     """
-    shift = desk.match[1] - desk.match[0]
+    shift = scratch.match[1] - scratch.match[0]
     if side == SUFFIX:
-        kept = min(at, desk.match[0] + desk.match[2])
-        start, end, gone, till = kept, at, kept + shift, desk.source[1]
+        kept = min(at, scratch.match[0] + scratch.match[2])
+        start, end, gone, till = kept, at, kept + shift, scratch.source[1]
         letter = int64(text[till - 1].letter)
     else:
-        kept = max(at, desk.match[0])
-        start, end, gone, till = at, kept, desk.source[0], kept + shift
+        kept = max(at, scratch.match[0])
+        start, end, gone, till = at, kept, scratch.source[0], kept + shift
         letter = int64(text[gone].letter)
     found = key(VARIANT, key(side, letter, spelled(text, gone, till)), spelled(text, start, end))
     return found, letter, EDIT * min(till - gone, EDIT - 1) + min(end - start, EDIT - 1), start, end
 
 
 @inner
-def tally(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> None:
-    """Put a word's path into the counts, or take it out if it is in. Putting it in needs its desk set out."""
+def tally(model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record) -> None:
+    """Put a word's path into the counts, or take it out if it is in. Putting it in needs `set_out` first."""
     sign = -1 if word.seated else 1
     word.seated = not word.seated
     weight = sign * (APPROVED_WEIGHT if word.approved else 1)
@@ -200,7 +200,7 @@ def tally(model: Record, table: Array, text: Array, units: Array, word: Record, 
     for piece in range(path.size):
         unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
         if unit == STEM:
-            _tally_stem(model, table, text, word, desk, start, end, sign)
+            _tally_stem(model, table, text, word, scratch, start, end, sign)
             side, first = int64(SUFFIX), piece
         else:
             _tally_affix(model, table, text, units[unit], unit, side, start, end, weight)
@@ -220,7 +220,7 @@ def tally(model: Record, table: Array, text: Array, units: Array, word: Record, 
 
 @inner
 def _tally_stem(
-    model: Record, table: Array, text: Array, word: Record, desk: Record, start: int, end: int, sign: int
+    model: Record, table: Array, text: Array, word: Record, scratch: Record, start: int, end: int, sign: int
 ) -> None:
     string, lemma = spelled(text, start, end), int64(word.lemma)
     bump(table, key(LEMMA_TOKENS, lemma, 0), sign)
@@ -238,12 +238,12 @@ def _tally_stem(
                     model.grams[row, letter] = was + sign
                     model.gram_totals[row, 0] += sign
                     model.gram_totals[row, 1] += sign * (was == 0 or was + sign == 0)
-    if sign > 0 and desk.match[2] != NONE:  # With NONE, it is put back just as it was taken out.
+    if sign > 0 and scratch.match[2] != NONE:  # With NONE, it is put back just as it was taken out.
         word.edit_weight = 0
-        if desk.match[2] and start < desk.match[0] + desk.match[2] and end > desk.match[0]:
+        if scratch.match[2] and start < scratch.match[0] + scratch.match[2] and end > scratch.match[0]:
             word.edit_weight = max(1, WHOLE // count(table, key(LEMMA_STEM, lemma, string)))
             for side in range(2):
-                found = edit(text, desk, side, end if side else start)
+                found = edit(text, scratch, side, end if side else start)
                 word.edit_keys[side], word.edit_letters[side], word.edit_shapes[side] = found[:3]
     change = sign * word.edit_weight
     if change:

@@ -31,94 +31,105 @@ _DRAWS = 12
 
 
 @inner
-def list_items(model: Record, table: Array, units: Array, word: Record, desk: Record) -> None:
+def list_items(model: Record, table: Array, units: Array, word: Record, scratch: Record) -> None:
     """Note the word's items, their weights when empty, and the probability of each order of two."""
-    desk.size, desk.items[0], desk.empty[0] = word.size + 1, STEM, 0.0
-    for a in range(1, desk.size):
-        number = desk.items[a] = int64(word.units[a - 1])
+    scratch.size, scratch.items[0], scratch.empty[0] = word.size + 1, STEM, 0.0
+    for a in range(1, scratch.size):
+        number = scratch.items[a] = int64(word.units[a - 1])
         empty, overt = presence(model, units[number])
-        desk.empty[a] = empty / overt
+        scratch.empty[a] = empty / overt
         left = prefixed(model, units[number])
-        desk.before[a, 0], desk.before[0, a] = left, 1 - left
+        scratch.before[a, 0], scratch.before[0, a] = left, 1 - left
         for b in range(1, a):
-            apart, reverse = left * desk.before[0, b], (1 - left) * desk.before[b, 0]
-            inside = precedes(model, table, units, number, desk.items[b])
-            desk.before[a, b] = apart + (1 - apart - reverse) * inside
-            desk.before[b, a] = 1 - desk.before[a, b]
+            apart, reverse = left * scratch.before[0, b], (1 - left) * scratch.before[b, 0]
+            inside = precedes(model, table, units, number, scratch.items[b])
+            scratch.before[a, b] = apart + (1 - apart - reverse) * inside
+            scratch.before[b, a] = 1 - scratch.before[a, b]
 
 
 @inner
-def build_orders(model: Record, desk: Record, beam: int, negligible: float) -> None:
+def build_orders(model: Record, scratch: Record, beam: int, negligible: float) -> None:
     """Keep, for each number of items placed, the `beam` likeliest sets. That bounds a long bundle's cost.
 
     An arc that places an item pays for its standing before all the items still to come.
     """
-    desk.masks[0], desk.masses[0], desk.states, desk.arcs = 0, 1.0, 1, 0
+    scratch.masks[0], scratch.masses[0], scratch.states, scratch.arcs = 0, 1.0, 1, 0
     layer = 0
-    for _ in range(desk.size):
-        first, first_arc, last = desk.states, desk.arcs, desk.states
+    for _ in range(scratch.size):
+        first, first_arc, last = scratch.states, scratch.arcs, scratch.states
         for state in range(layer, first):
-            mask = desk.masks[state]
-            for item in range(desk.size):
+            mask = scratch.masks[state]
+            for item in range(scratch.size):
                 if mask >> item & 1:
                     continue
                 weight = 1.0
-                for other in range(desk.size):
+                for other in range(scratch.size):
                     if other != item and not mask >> other & 1:
-                        weight *= desk.before[item, other]
+                        weight *= scratch.before[item, other]
                 target = first
-                while target < last and desk.masks[target] != mask | 1 << item:
+                while target < last and scratch.masks[target] != mask | 1 << item:
                     target += 1
                 if target == last:
-                    desk.masks[last], desk.masses[last] = mask | 1 << item, 0.0
+                    scratch.masks[last], scratch.masses[last] = mask | 1 << item, 0.0
                     last += 1
-                desk.masses[target] += desk.masses[state] * weight
-                desk.arc[desk.arcs, 0], desk.arc[desk.arcs, 1], desk.arc[desk.arcs, 2] = state, target, item
-                desk.arc_weights[desk.arcs] = weight
-                desk.arcs += 1
-        _prune(model, desk, first, last, first_arc, beam, negligible)
+                scratch.masses[target] += scratch.masses[state] * weight
+                scratch.arc[scratch.arcs, 0], scratch.arc[scratch.arcs, 1], scratch.arc[scratch.arcs, 2] = (
+                    state,
+                    target,
+                    item,
+                )
+                scratch.arc_weights[scratch.arcs] = weight
+                scratch.arcs += 1
+        _prune(model, scratch, first, last, first_arc, beam, negligible)
         layer = first
 
 
 @inner
 def _prune(
-    model: Record, desk: Record, first: int, last: int, first_arc: int, beam: int, negligible: float
+    model: Record, scratch: Record, first: int, last: int, first_arc: int, beam: int, negligible: float
 ) -> None:
     best = 0.0
     for state in range(first, last):
-        best = max(best, desk.masses[state])
-        desk.renamed[state] = NONE
+        best = max(best, scratch.masses[state])
+        scratch.renamed[state] = NONE
         if last - first > beam:  # Equally likely sets take turns.
-            desk.masses[state] *= 1 + 1e-9 * uniform(model)
+            scratch.masses[state] *= 1 + 1e-9 * uniform(model)
     for _ in range(min(beam, last - first)):
         chosen, mass = NONE, negligible * best
         for state in range(first, last):
-            if desk.renamed[state] == NONE and desk.masses[state] > mass:
-                chosen, mass = state, desk.masses[state]
+            if scratch.renamed[state] == NONE and scratch.masses[state] > mass:
+                chosen, mass = state, scratch.masses[state]
         if chosen == NONE:
             break
-        desk.renamed[chosen] = 0
+        scratch.renamed[chosen] = 0
     for state in range(first, last):
-        if desk.renamed[state] != NONE:
-            desk.renamed[state] = desk.states
-            desk.masks[desk.states], desk.masses[desk.states] = desk.masks[state], desk.masses[state] / best
-            desk.states += 1
+        if scratch.renamed[state] != NONE:
+            scratch.renamed[state] = scratch.states
+            scratch.masks[scratch.states], scratch.masses[scratch.states] = (
+                scratch.masks[state],
+                scratch.masses[state] / best,
+            )
+            scratch.states += 1
     kept = first_arc
-    for arc in range(first_arc, desk.arcs):
+    for arc in range(first_arc, scratch.arcs):
         source, target, weight = (
-            desk.arc[arc, 0],
-            desk.renamed[desk.arc[arc, 1]],
-            desk.arc_weights[arc] / best,
+            scratch.arc[arc, 0],
+            scratch.renamed[scratch.arc[arc, 1]],
+            scratch.arc_weights[arc] / best,
         )
-        if target != NONE and desk.masses[source] * weight > negligible:
-            desk.arc[kept, 0], desk.arc[kept, 1], desk.arc[kept, 2] = source, target, desk.arc[arc, 2]
-            desk.arc_weights[kept] = weight
+        if target != NONE and scratch.masses[source] * weight > negligible:
+            scratch.arc[kept, 0], scratch.arc[kept, 1], scratch.arc[kept, 2] = (
+                source,
+                target,
+                scratch.arc[arc, 2],
+            )
+            scratch.arc_weights[kept] = weight
             kept += 1
-    desk.arcs = kept
+    scratch.arcs = kept
 
 
 @inner
-def _memo_row(desk: Record, width: int, item: int, side: int, start: int) -> int:
+def _memo_row(scratch: Record, width: int, item: int, side: int, start: int) -> int:
     """Where the weights of an item's morphs that begin at `start` are kept, less one for length 1."""
     if item == 0:
         return start * width - 1
@@ -142,67 +153,71 @@ def _thin(forward: Array, row: int, width: int, beam: float) -> None:
 
 @inner
 def fill(
-    model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record, held: bool
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record, held: bool
 ) -> float:
-    """The forward pass. Returns the weight of all paths, or if `held`, of those with the desk's cuts."""
+    """The forward pass. Returns the weight of all paths, or if `held`, of those with the scratch's cuts."""
     length = int64(word.length)
-    width, forward, memo = length + 1, desk.forward, desk.memo
-    for at in range(desk.states * width):
+    width, forward, memo = length + 1, scratch.forward, scratch.memo
+    for at in range(scratch.states * width):
         forward[at] = 0.0
     forward[0], thinned = 1.0, 0
-    for arc in range(desk.arcs):
-        source, target, item = desk.arc[arc, 0] * width, desk.arc[arc, 1] * width, int64(desk.arc[arc, 2])
-        side, final = desk.masks[desk.arc[arc, 0]] & 1, desk.arc[arc, 1] == desk.states - 1
+    for arc in range(scratch.arcs):
+        source, target, item = (
+            scratch.arc[arc, 0] * width,
+            scratch.arc[arc, 1] * width,
+            int64(scratch.arc[arc, 2]),
+        )
+        side, final = scratch.masks[scratch.arc[arc, 0]] & 1, scratch.arc[arc, 1] == scratch.states - 1
         if source != thinned:
             _thin(forward, source, width, model.beam)
             thinned = source
         for start in range(width):
-            mass = forward[source + start] * desk.arc_weights[arc]
+            mass = forward[source + start] * scratch.arc_weights[arc]
             if mass == 0:
                 continue
-            forward[target + start] += mass * desk.empty[item]
+            forward[target + start] += mass * scratch.empty[item]
             shortest = max(length - start, 1) if final else 1
             longest = min(length - start - (1 - side), LONGEST) if item else length - start
             if held:
                 shortest, longest = (
-                    max(shortest, desk.next_cut[start] - start),
-                    min(longest, desk.next_cut[start] - start),
+                    max(shortest, scratch.next_cut[start] - start),
+                    min(longest, scratch.next_cut[start] - start),
                 )
-            row = _memo_row(desk, width, item, side, start)
+            row = _memo_row(scratch, width, item, side, start)
             for size in range(shortest, longest + 1):
                 if memo[row + size] < 0:
                     at = word.start + start
                     if item:
                         weight = affix_weight(
-                            model, table, text, units, word, desk.items[item], side, at, at + size
+                            model, table, text, units, word, scratch.items[item], side, at, at + size
                         )
                     else:
-                        weight = stem_weight(model, table, text, word, desk, at, at + size)
-                    pin = desk.pins[start] if held else NONE
-                    if pin != NONE and max(pin, STEM) != desk.items[item]:
+                        weight = stem_weight(model, table, text, word, scratch, at, at + size)
+                    pin = scratch.pins[start] if held else NONE
+                    if pin != NONE and max(pin, STEM) != scratch.items[item]:
                         weight *= 0.05 if pin == LIKELY_STEM else 1e-12
                     memo[row + size] = weight
                 forward[target + start + size] += mass * memo[row + size]
-    return forward[desk.states * width - 1]
+    return forward[scratch.states * width - 1]
 
 
 @inner
-def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float, path: Record) -> None:
+def draw(model: Record, word: Record, scratch: Record, held: bool, sharpness: float, path: Record) -> None:
     """Walk back through the filled lattice. Sharpness 1 samples a path, and 0 takes the heaviest steps."""
     width = word.length + 1
-    state, end, last, size = desk.states - 1, int64(word.length), desk.arcs, 0
+    state, end, last, size = scratch.states - 1, int64(word.length), scratch.arcs, 0
     while state:
         total, chosen, begins = 0.0, 0, 0
         for arc in range(last - 1, -1, -1):
-            if desk.arc[arc, 1] != state:
+            if scratch.arc[arc, 1] != state:
                 continue
-            source, item = desk.arc[arc, 0], int64(desk.arc[arc, 2])
+            source, item = scratch.arc[arc, 0], int64(scratch.arc[arc, 2])
             for start in range(max(0, end - LONGEST) if item else 0, end + 1):
-                mass = desk.forward[source * width + start] * desk.arc_weights[arc]
-                if mass == 0 or (held and start < end and desk.next_cut[start] != end):
+                mass = scratch.forward[source * width + start] * scratch.arc_weights[arc]
+                if mass == 0 or (held and start < end and scratch.next_cut[start] != end):
                     continue
-                row = _memo_row(desk, width, item, desk.masks[source] & 1, start)
-                mass *= desk.memo[row + end - start] if start < end else desk.empty[item]
+                row = _memo_row(scratch, width, item, scratch.masks[source] & 1, start)
+                mass *= scratch.memo[row + end - start] if start < end else scratch.empty[item]
                 if mass <= 0:
                     continue
                 if sharpness == 0:
@@ -214,9 +229,9 @@ def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float
                 if taken:
                     chosen, begins = arc, start
         if begins < end:
-            path.units[size], path.ends[size] = desk.items[desk.arc[chosen, 2]], end
+            path.units[size], path.ends[size] = scratch.items[scratch.arc[chosen, 2]], end
             size += 1
-        state, end, last = int64(desk.arc[chosen, 0]), begins, chosen
+        state, end, last = int64(scratch.arc[chosen, 0]), begins, chosen
     path.size = size
     for a in range(size // 2):
         b = size - 1 - a
@@ -225,40 +240,42 @@ def draw(model: Record, word: Record, desk: Record, held: bool, sharpness: float
 
 
 @inner
-def hold(word: Record, path: Record, desk: Record) -> int:
-    """Note a path's cuts on the desk, and return a signature of them."""
+def hold(word: Record, path: Record, scratch: Record) -> int:
+    """Note a path's cuts on the scratch, and return a signature of them."""
     for at in range(word.length + 1):
-        desk.next_cut[at], desk.pins[at] = NONE, NONE
+        scratch.next_cut[at], scratch.pins[at] = NONE, NONE
     start, signature = 0, 1
     for piece in range(path.size):
-        desk.next_cut[start] = path.ends[piece]
-        desk.pins[start] = word.pins[piece] if word.approved else NONE
+        scratch.next_cut[start] = path.ends[piece]
+        scratch.pins[start] = word.pins[piece] if word.approved else NONE
         start = int64(path.ends[piece])
         signature = signature * 0x2545F4914F6CDD1D + start
     return signature
 
 
 @inner
-def open_lattice(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> float:
+def open_lattice(
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record
+) -> float:
     """Fill the lattice of a word that is out of the counts. An approved word keeps its cuts."""
-    list_items(model, table, units, word, desk)
-    build_orders(model, desk, BEAM if word.size < 12 else 4, 0.0 if word.approved else NEGLIGIBLE)
-    for at in range(_memo_row(desk, word.length + 1, desk.size, int64(0), int64(0)) + 1):
-        desk.memo[at] = -1.0
+    list_items(model, table, units, word, scratch)
+    build_orders(model, scratch, BEAM if word.size < 12 else 4, 0.0 if word.approved else NEGLIGIBLE)
+    for at in range(_memo_row(scratch, word.length + 1, scratch.size, int64(0), int64(0)) + 1):
+        scratch.memo[at] = -1.0
     if word.approved:
-        hold(word, word.path, desk)
-    return fill(model, table, text, units, word, desk, word.approved)
+        hold(word, word.path, scratch)
+    return fill(model, table, text, units, word, scratch, word.approved)
 
 
 @inner
 def resample(
-    model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record, sharpness: float
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record, sharpness: float
 ) -> bool:
     """Give the word a new path. Returns whether it has one that can be counted."""
     if word.size == 0 and not word.approved:
         word.path.size, word.path.units[0], word.path.ends[0] = 1, STEM, word.length
-    elif 0 < open_lattice(model, table, text, units, word, desk) < np.inf:
-        draw(model, word, desk, word.approved, sharpness, word.path)
+    elif 0 < open_lattice(model, table, text, units, word, scratch) < np.inf:
+        draw(model, word, scratch, word.approved, sharpness, word.path)
     else:
         return False
     return True
@@ -271,19 +288,19 @@ def sweep(
     text: Array,
     units: Array,
     words: Array,
-    desks: Array,
+    scratches: Array,
     chosen: Array,
     sharpness: float,
 ) -> None:
     """Analyse each chosen word anew, in the light of all the others."""
-    model, desk = models[0], desks[0]
+    model, scratch = models[0], scratches[0]
     for number in chosen:
         word = words[number]
         if word.seated:
-            tally(model, table, text, units, word, desk)
-        set_out(table, text, words, word, desk)
-        if resample(model, table, text, units, word, desk, sharpness):
-            tally(model, table, text, units, word, desk)
+            tally(model, table, text, units, word, scratch)
+        set_out(table, text, words, word, scratch)
+        if resample(model, table, text, units, word, scratch, sharpness):
+            tally(model, table, text, units, word, scratch)
 
 
 @inner
@@ -300,7 +317,7 @@ def decode(
     text: Array,
     units: Array,
     words: Array,
-    desks: Array,
+    scratches: Array,
     chosen: Array,
     found: Array,
     totals: Array,
@@ -309,26 +326,26 @@ def decode(
 
     A word's own counts are left out, and the counts are afterwards as they were.
     """
-    model, desk = models[0], desks[0]
+    model, scratch = models[0], scratches[0]
     for row in range(len(chosen)):
         word = words[chosen[row]]
         seated, approved = word.seated, word.approved
         if seated:
-            tally(model, table, text, units, word, desk)
+            tally(model, table, text, units, word, scratch)
         word.approved = False
         model.random = np.uint64(text[word.start + word.length - 1].hash)  # No word depends on its batch.
-        set_out(table, text, words, word, desk)
-        total = open_lattice(model, table, text, units, word, desk)
+        set_out(table, text, words, word, scratch)
+        total = open_lattice(model, table, text, units, word, scratch)
         if 0 < total < np.inf:
             orders = 1.0
-            for item in range(1, desk.size):
-                orders *= presence(model, units[desk.items[item]])[1]
+            for item in range(1, scratch.size):
+                orders *= presence(model, units[scratch.items[item]])[1]
             totals[row] += total * orders
-            _gather(model, table, text, units, word, desk, total, found[row])
+            _gather(model, table, text, units, word, scratch, total, found[row])
         word.approved = approved
         if seated:
-            desk.match[2] = NONE
-            tally(model, table, text, units, word, desk)
+            scratch.match[2] = NONE
+            tally(model, table, text, units, word, scratch)
 
 
 @inner
@@ -338,7 +355,7 @@ def _gather(
     text: Array,
     units: Array,
     word: Record,
-    desk: Record,
+    scratch: Record,
     total: float,
     found: Array,
 ) -> None:
@@ -349,19 +366,19 @@ def _gather(
             draw(
                 model,
                 word,
-                desk,
+                scratch,
                 boolean(False),
                 0.0 if attempt == 0 else 1.0 if attempt < 6 else 0.4,
-                desk.drawn[drawn],
+                scratch.drawn[drawn],
             )
-            desk.signatures[drawn] = hold(word, desk.drawn[drawn], desk)
+            scratch.signatures[drawn] = hold(word, scratch.drawn[drawn], scratch)
             new = True
             for earlier in range(drawn):
-                new &= desk.signatures[earlier] != desk.signatures[drawn]
+                new &= scratch.signatures[earlier] != scratch.signatures[drawn]
             drawn += new
     for k in range(drawn):
-        signature = hold(word, desk.drawn[k], desk)
-        share = fill(model, table, text, units, word, desk, boolean(True)) / total
+        signature = hold(word, scratch.drawn[k], scratch)
+        share = fill(model, table, text, units, word, scratch, boolean(True)) / total
         slot = found[0]
         for other in found:
             if other.signature == signature or (slot.signature != signature and other.share < slot.share):
@@ -373,4 +390,4 @@ def _gather(
         slot.share += share
         if share > slot.best:
             slot.best = share
-            draw(model, word, desk, boolean(True), 0.0, slot.path)
+            draw(model, word, scratch, boolean(True), 0.0, slot.path)

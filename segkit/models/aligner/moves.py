@@ -145,7 +145,7 @@ def try_moves(
     text: Array,
     units: Array,
     words: Array,
-    desks: Array,
+    scratches: Array,
     moves: Array,
     saved: Array,
     scores: Array,
@@ -166,7 +166,7 @@ def try_moves(
             last += 1
         if size > 1:
             kept += _attempt(
-                models[0], table, text, units, words, desks[0], moves[first : first + size], saved, scores
+                models[0], table, text, units, words, scratches[0], moves[first : first + size], saved, scores
             )
         first = last
     return kept
@@ -179,7 +179,7 @@ def _attempt(
     text: Array,
     units: Array,
     words: Array,
-    desk: Record,
+    scratch: Record,
     moves: Array,
     saved: Array,
     scores: Array,
@@ -188,13 +188,13 @@ def _attempt(
     for k in range(len(moves) - 1, -1, -1):
         word = words[moves[k, 1]]
         copy_path(word.path, saved[k])
-        tally(model, table, text, units, word, desk)
-        set_out(table, text, words, word, desk)
-        scores[k] = path_score(model, table, text, units, word, desk)
+        tally(model, table, text, units, word, scratch)
+        set_out(table, text, words, word, scratch)
+        scores[k] = path_score(model, table, text, units, word, scratch)
     gain, changed, done = 0.0, False, 0
     while done < len(moves) and gain > -_HOPELESS:
         word = words[moves[done, 1]]
-        set_out(table, text, words, word, desk)
+        set_out(table, text, words, word, scratch)
         if moves[done, 2] < REDO_MORPH:
             _apply(word, moves[done, 2], moves[done, 3], moves[done, 4])
         else:
@@ -202,33 +202,33 @@ def _attempt(
             side = unit.side
             if moves[done, 4] == FLIP and side == NONE:
                 unit.side = 1 - _side(word, moves[done, 3])
-            resample(model, table, text, units, word, desk, 1.0)
+            resample(model, table, text, units, word, scratch, 1.0)
             unit.side = side
-        step = path_score(model, table, text, units, word, desk) - scores[done]
+        step = path_score(model, table, text, units, word, scratch) - scores[done]
         gain, changed = gain + step, changed or abs(step) > 1e-9
-        tally(model, table, text, units, word, desk)
+        tally(model, table, text, units, word, scratch)
         done += 1
     chance = uniform(model)
     if done == len(moves) and (not changed or gain > np.log(chance / (1 - chance))):
         return changed
     for k in range(done):
-        tally(model, table, text, units, words[moves[k, 1]], desk)
+        tally(model, table, text, units, words[moves[k, 1]], scratch)
     for k in range(len(moves)):
         word = words[moves[k, 1]]
         copy_path(saved[k], word.path)
-        set_out(table, text, words, word, desk)
-        tally(model, table, text, units, word, desk)
+        set_out(table, text, words, word, scratch)
+        tally(model, table, text, units, word, scratch)
     return False
 
 
 @compiled
 def seat(
-    models: Array, table: Array, text: Array, units: Array, words: Array, desks: Array, chosen: Array
+    models: Array, table: Array, text: Array, units: Array, words: Array, scratches: Array, chosen: Array
 ) -> float:
     """Count the paths that the chosen words have, and return their joint log weight."""
     total = 0.0
     for number in chosen:
-        set_out(table, text, words, words[number], desks[0])
-        total += path_score(models[0], table, text, units, words[number], desks[0])
-        tally(models[0], table, text, units, words[number], desks[0])
+        set_out(table, text, words, words[number], scratches[0])
+        total += path_score(models[0], table, text, units, words[number], scratches[0])
+        tally(models[0], table, text, units, words[number], scratches[0])
     return total

@@ -133,7 +133,7 @@ MODEL = _record(
     **{_VERSION: "u1"},
 )
 # Working space for one word.
-DESK = _record(
+SCRATCH = _record(
     grams=("f8", (POSITIONS, 6)),
     edits=("f8", (POSITIONS, 2)),
     source=("i8", 2),  # the span of the string that the stem may be a variant of

@@ -10,7 +10,7 @@ from segkit.core.progress import Monitor
 from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.approvals import Approvals
 from segkit.models.aligner.auxiliaries import auxiliary_units, find_auxiliaries
-from segkit.models.aligner.chain import REDOS, SHIFTS, Chain, Units, side_of
+from segkit.models.aligner.chain import REDOS, SHIFTS, Sampler, Units, side_of
 from segkit.models.aligner.corpus import Corpus
 from segkit.models.aligner.economy import economise
 from segkit.models.aligner.edges import pass_links_on, settle_stem_edges
@@ -51,7 +51,7 @@ class Search:
         self.plan = Plan(
             knowledge.features, optional=self._for_known_affixes() | auxiliary_units(self.corpus)
         )
-        self.chains: list[Chain] = []
+        self.chains: list[Sampler] = []
         self._begin(Monitor(), 1, "")
 
     def _for_known_affixes(self) -> set[Unit]:
@@ -111,7 +111,7 @@ class Search:
             effort * (len(scouts) * _cost(FRESH) + 2 * _cost(WARM)),
             "Finding unmarked and fused features",
         )
-        scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Chain.recount)
+        scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Sampler.recount)
         self.chains = [scout]
         for _ in range(_REVISIONS):
             before = scout.pieces(self.sample)
@@ -182,16 +182,16 @@ class Search:
         self.approvals.bias(corpus.text, corpus.words["start"], corpus.strings, corpus.cells)
         return changed
 
-    def _approved_extras(self, chain: Chain) -> set[Unit]:
+    def _approved_extras(self, chain: Sampler) -> set[Unit]:
         aligned = chain.pieces(np.flatnonzero(chain.words["approved"]))
         return {
             unit for pieces in aligned.values() for unit, _ in pieces if unit.side != NONE and unit.slot < 2
         }
 
-    def _chain(self, number: int) -> Chain:
-        return self._lay_out(Chain(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick))
+    def _chain(self, number: int) -> Sampler:
+        return self._lay_out(Sampler(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick))
 
-    def _lay_out(self, chain: Chain, analyses: Analyses | None = None) -> Chain:
+    def _lay_out(self, chain: Sampler, analyses: Analyses | None = None) -> Sampler:
         """Bring a chain up to date with the plan and the approvals, and start it from `analyses` if given."""
         chain.lay_out(self.plan)
         self.approvals.fix(chain.words, self.plan, self.numbers)
@@ -201,7 +201,7 @@ class Search:
         chain.recount()
         return chain
 
-    def _follow(self, chain: Chain, schedule: str, words: Array) -> Chain:
+    def _follow(self, chain: Sampler, schedule: str, words: Array) -> Sampler:
         for step in schedule:
             if step in "[]":
                 if self.priors.association:
@@ -226,7 +226,7 @@ class Search:
         kept = self.approvals.vouched_for(analyses)
         return {word: new for word, new in changed.items() if kept.intersection(analyses[word]) <= {*new}}
 
-    def _sample(self, chain: Chain) -> Array:
+    def _sample(self, chain: Sampler) -> Array:
         """As many paradigms as the budget allows, ten words at a time, and some of every class and tag."""
         corpus, random = self.corpus, np.random.default_rng(self.seed)
         effort, budget = chain.effort(np.arange(len(corpus.words))), _SAMPLE * self.effort

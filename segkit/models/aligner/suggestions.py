@@ -28,7 +28,7 @@ _BATCH = 400
 _FEW_WORDS, _DOUBT = 300, 0.7
 
 
-class Suggester:
+class Decoder:
     def __init__(self, search: Search) -> None:
         self.search, self.corpus = search, search.corpus
         self.numbers = Units()

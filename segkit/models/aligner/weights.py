@@ -70,10 +70,12 @@ def _cached(seen: float, tokens: float, types: float, discount: float, strength:
 
 
 @inner
-def _gram(model: Record, text: Array, word: Record, desk: Record, start: int, at: int, ends: bool) -> float:
+def _gram(
+    model: Record, text: Array, word: Record, scratch: Record, start: int, at: int, ends: bool
+) -> float:
     """The probability that a stem goes on with the letter at `at`, or that it ends there."""
     slot = 2 * min(at - start, 2) + ends
-    if desk.grams[at - word.start, slot] < 0:
+    if scratch.grams[at - word.start, slot] < 0:
         letter = uint8(EDGE) if ends else text[at].letter
         found = model.frequency[letter]
         for row in gram_rows(text, start, at):
@@ -82,33 +84,33 @@ def _gram(model: Record, text: Array, word: Record, desk: Record, start: int, at
             found = _cached(seen, tokens, types, 0.75, model.gram_strength, found)
         if not ends:
             found *= SCALE * model.stem_letter * (found / model.frequency[letter]) ** (model.gram_power - 1)
-        desk.grams[at - word.start, slot] = found
-    return desk.grams[at - word.start, slot]
+        scratch.grams[at - word.start, slot] = found
+    return scratch.grams[at - word.start, slot]
 
 
 @inner
 def _edited(
-    model: Record, table: Array, text: Array, word: Record, desk: Record, side: int, at: int
+    model: Record, table: Array, text: Array, word: Record, scratch: Record, side: int, at: int
 ) -> float:
-    if desk.edits[at - word.start, side] < 0:
-        found, letter, shape, start, end = edit(text, desk, side, at)
+    if scratch.edits[at - word.start, side] < 0:
+        found, letter, shape, start, end = edit(text, scratch, side, at)
         base = _smoothed(model.shapes[side, shape] / WHOLE, model.edit_total / WHOLE, _SHAPES[shape], 3.0)
         for added in range(start, end):
             base *= text[added].flow
         seen, total = count(table, found) / WHOLE, model.edits[side, letter] / WHOLE
-        desk.edits[at - word.start, side] = _smoothed(seen, total, base, 5.0)
-    return desk.edits[at - word.start, side]
+        scratch.edits[at - word.start, side] = _smoothed(seen, total, base, 5.0)
+    return scratch.edits[at - word.start, side]
 
 
 @inner
 def stem_weight(
-    model: Record, table: Array, text: Array, word: Record, desk: Record, start: int, end: int
+    model: Record, table: Array, text: Array, word: Record, scratch: Record, start: int, end: int
 ) -> float:
     """A stem is one of its lemma's, or a variant of one, or another lemma's, or new letters."""
     length, string = end - start, spelled(text, start, end)
     found = 1.0
     for at in range(start, end + 1):
-        found *= _gram(model, text, word, desk, start, at, at == end)
+        found *= _gram(model, text, word, scratch, start, at, at == end)
     # A letter model takes the shortest stems to be the likeliest, which they are not.
     if length <= 3:
         stop = (model.stem_types + 1) / (model.stem_letters + 5)
@@ -117,16 +119,16 @@ def stem_weight(
     lemmas = count(table, key(ANY_STEM, 0, string))
     reused = model.homonym if word.named else model.known_stem
     found = (1 - reused) * found + reused * lemmas * SCALES[length] / (model.stems + 10)
-    if desk.match[2]:
+    if scratch.match[2]:
         found *= 1 - model.variant
-        if start < desk.match[0] + desk.match[2] and end > desk.match[0]:
+        if start < scratch.match[0] + scratch.match[2] and end > scratch.match[0]:
             variant = model.variant * SCALES[length]
             for side in range(2):
-                variant *= _edited(model, table, text, word, desk, side, end if side else start)
+                variant *= _edited(model, table, text, word, scratch, side, end if side else start)
             found += variant
     seen = float(count(table, key(LEMMA_STEM, word.lemma, string))) if lemmas else 0.0
     scale = SCALES[length] if seen else 1.0  # A long new stem is too unlikely to be unscaled.
-    tokens, types = desk.lemma[0], desk.lemma[1]
+    tokens, types = scratch.lemma[0], scratch.lemma[1]
     found = scale * _cached(seen, tokens, types, model.stem_discount, model.stem_strength, found / scale)
     return found * text[start].bias
 
@@ -283,8 +285,10 @@ def precedes(model: Record, table: Array, units: Array, first: int, second: int)
 
 
 @inner
-def path_score(model: Record, table: Array, text: Array, units: Array, word: Record, desk: Record) -> float:
-    """The log weight of the path of a word that is out of the counts, and whose desk is set out."""
+def path_score(
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record
+) -> float:
+    """The log weight of the path of a word that is out of the counts, and whose scratch is set out."""
     path, side, first, start = word.path, int64(PREFIX), 0, int64(word.start)
     found = 1.0
     for k in range(word.size):
@@ -295,7 +299,7 @@ def path_score(model: Record, table: Array, text: Array, units: Array, word: Rec
     for piece in range(path.size):
         unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
         if unit == STEM:
-            found *= stem_weight(model, table, text, word, desk, start, end)
+            found *= stem_weight(model, table, text, word, scratch, start, end)
             side, first = int64(SUFFIX), piece + 1
         else:
             found *= affix_weight(model, table, text, units, word, unit, side, start, end)

@@ -11,7 +11,7 @@ from segkit.models.morfessor.lexicon import Training
 from segkit.models.shared.base import Model, Settings
 from segkit.models.shared.labels import Labeller, agreement, calibrated, likeliest_stem, near_misses
 from segkit.models.shared.spelling import Spelling, by_word, pieces
-from segkit.models.shared.tasks import run_jobs, steps
+from segkit.models.shared.tasks import run_tasks, steps
 
 _CALIBRATION = (0.4, -1.4)
 
@@ -37,7 +37,7 @@ class Morfessor(Model):
             for analysis in entry.approved:
                 annotations.setdefault(word, []).append(pieces(word, spelling.cuts(analysis)))
         training = Training(spelling.types, self.seed, self.memo, self.settings.corpus_weight, annotations)
-        run_jobs(training.jobs, monitor, "Looking for morphs")
+        run_tasks(training.tasks, monitor, "Looking for morphs")
         training.keep()
         assert training.lexicon
         self._spelling, self._lexicon = spelling, training.lexicon

@@ -16,7 +16,7 @@ from segkit.core.errors import SegkitError
 from segkit.models.shared.base import Memo
 from segkit.models.shared.memo import keep, memo_key, recall
 from segkit.models.shared.spelling import Cuts, flatten, pieces
-from segkit.models.shared.tasks import Job, Tick
+from segkit.models.shared.tasks import Task, Tick
 
 _USUAL_PASSES = 5
 _SECONDS_A_LETTER = 1.5e-4
@@ -53,7 +53,7 @@ def _train(
 
 
 class Training:
-    """One run of Morfessor. Its `lexicon` comes from the memo, or else is there once `jobs` have been run."""
+    """One run of Morfessor. Its `lexicon` comes from the memo, or else is there once `work` have been run."""
 
     def __init__(
         self,
@@ -70,23 +70,23 @@ class Training:
 
         def work(tick: Tick) -> None:
             self._cuts = _train(words, annotations or {}, weight, seed, tick)
-            self.lexicon = Lexicon(words, self._cuts)
+            self.lexicon = Morphs(words, self._cuts)
 
-        self.jobs = [] if self.lexicon else [Job(work, _SECONDS_A_LETTER * sum(map(len, words)))]
+        self.tasks = [] if self.lexicon else [Task(work, _SECONDS_A_LETTER * sum(map(len, words)))]
 
     def keep(self) -> None:
-        if self.jobs:
+        if self.tasks:
             keep(self._memo, self._key, self._cuts)
 
-    def _recalled(self) -> "Lexicon | None":
+    def _recalled(self) -> "Morphs | None":
         kept = recall(self._memo, self._key, list[Cuts], 64 + 4 * sum(map(len, self._words)))
         if kept is None or len(kept) != len(self._words):
             return None
         edges = (pairwise((0, *cuts, len(word))) for word, cuts in zip(self._words, kept, strict=True))
-        return Lexicon(self._words, kept) if all(a < b for word in edges for a, b in word) else None
+        return Morphs(self._words, kept) if all(a < b for word in edges for a, b in word) else None
 
 
-class Lexicon:
+class Morphs:
     """Morphs with their counts: a unigram model, in which a new morph is spelled out letter by letter."""
 
     def __init__(self, words: Sequence[str], cuts: Sequence[Cuts]) -> None:

@@ -13,7 +13,7 @@ from segkit.grammar.knowledge import Knowledge
 from segkit.models.shared.spelling import UNKNOWN, Cuts, Spelling
 
 ALTERNATIVES = 4
-Reading = tuple[Cuts, int]  # The cuts, and which piece is the stem.
+Division = tuple[Cuts, int]  # The cuts, and which piece is the stem.
 
 
 def sided_kind(analysis: Analysis, morph: Morph) -> Kind:
@@ -79,7 +79,7 @@ class Labeller:
         self.glosses, self._inherited = _commonest(given), _commonest(inherited)
         self._morphs: dict[tuple[int, int, Kind, str], Morph] = {}
 
-    def suggestion(self, entry: Entry, readings: Sequence[Reading], confidence: float) -> Suggestion:
+    def suggestion(self, entry: Entry, readings: Sequence[Division], confidence: float) -> Suggestion:
         """The first of the `readings` is the best."""
         code, offsets = self._spelling.code(entry.word), self._spelling.offsets(entry.word)
         glosses, morphs, analyses = self.glosses, self._morphs, []

@@ -11,15 +11,15 @@ from segkit.core.errors import Cancelled
 from segkit.core.progress import Monitor
 
 Item = TypeVar("Item")
-Tick = Callable[[float], None]  # Takes the share of a job that is done, and raises if the job is to stop.
+Tick = Callable[[float], None]  # Takes the share of a task that is done, and raises if the task is to stop.
 
 _BATCH = 2000
 _POLL_SECONDS = 0.1
 _LOADING_SECONDS = 1.5  # Compiled code that takes longer than this to load is being compiled.
 
 
-class Job:
-    """`work` calls its tick often. `cost` is a guess at its seconds, to weigh it against other jobs."""
+class Task:
+    """`work` calls its tick often. `cost` is a guess at its seconds, to weigh it against other tasks."""
 
     def __init__(self, work: Callable[[Tick], None], cost: float) -> None:
         self.work, self.cost, self.done = work, cost, 0.0
@@ -36,15 +36,15 @@ class Job:
         self.done = 1.0
 
 
-def run_jobs(jobs: Sequence[Job], monitor: Monitor, message: str, watch: Tick = lambda done: None) -> None:
-    """Start the jobs in order, one on each core. However this ends, none is left running."""
-    go, stop, total = Event(), Event(), sum(job.cost for job in jobs)
+def run_tasks(tasks: Sequence[Task], monitor: Monitor, message: str, watch: Tick = lambda done: None) -> None:
+    """Start the tasks in order, one on each core. However this ends, none is left running."""
+    go, stop, total = Event(), Event(), sum(task.cost for task in tasks)
     with ThreadPoolExecutor(os.cpu_count() or 1, "segkit-fit") as pool:
         try:
-            pending = {pool.submit(job.run, go, stop) for job in jobs}
+            pending = {pool.submit(task.run, go, stop) for task in tasks}
             while pending:
-                done = sum(job.done * job.cost for job in jobs) / total
-                go.clear()  # On a busy server a report waits for its turn, and the jobs must wait with it.
+                done = sum(task.done * task.cost for task in tasks) / total
+                go.clear()  # On a busy server a report waits for its turn, and the tasks must wait with it.
                 monitor.report(done, message)
                 go.set()
                 watch(done)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.core.progress import SILENT, Monitor
-from segkit.models.shared.labels import Reading
+from segkit.models.shared.labels import Division
 from segkit.models.shared.spelling import Cuts, flatten
 from segkit.models.shared.substrings import Array, Substrings
 from segkit.models.shared.tasks import steps
@@ -109,7 +109,7 @@ class Learner:
             weights = _trained(words, facts, size, order, monitor.part(0.6, 1))
         self._words, self._facts, self._weights = words, facts, weights
 
-    def read(self, words: Sequence[str], monitor: Monitor) -> dict[str, tuple[list[Reading], float]]:
+    def read(self, words: Sequence[str], monitor: Monitor) -> dict[str, tuple[list[Division], float]]:
         """Each word's likeliest readings, and the probability of the first one's cuts."""
         known = {word: self._index[word] for word in words if word in self._index}
         found = self._read(self._words, known)
@@ -117,7 +117,7 @@ class Learner:
             found |= self._read(self._prepared(new, monitor), {word: k for k, word in enumerate(new)})
         return found
 
-    def _read(self, words: crf.Words, index: Mapping[str, int]) -> dict[str, tuple[list[Reading], float]]:
+    def _read(self, words: crf.Words, index: Mapping[str, int]) -> dict[str, tuple[list[Division], float]]:
         order = np.array(list(index.values()), np.int64)
         marks = np.zeros((crf.RANKS, words.bounds[-1]), crf.MARK)
         chances = np.zeros((len(words.bounds) - 1, crf.RANKS))

@@ -12,7 +12,7 @@ from segkit.grammar.knowledge import Knowledge
 from segkit.models.adaptor import AdaptorSettings
 from segkit.models.adaptor.grammar import grammar_text
 from segkit.models.adaptor.voters import Recipe, Voter, hold_vote, sampled, sweep_seconds
-from segkit.models.morfessor.lexicon import Lexicon, Training
+from segkit.models.morfessor.lexicon import Morphs, Training
 from segkit.models.shared.base import Memo
 from segkit.models.shared.labels import affix_codes
 from segkit.models.shared.spelling import Spelling
@@ -56,12 +56,12 @@ def convene(
         traces = tuple(trace for voter in dict.fromkeys(ready) for trace in voter.traces)
         adopt(partial(_votes, ready, morfessor.lexicon), traces, final)
 
-    hold_vote(voters, morfessor.jobs, monitor, offer)
+    hold_vote(voters, morfessor.tasks, monitor, offer)
     morfessor.keep()
     offer(voters, final=True)
 
 
-def _votes(voters: Sequence[Voter], lexicon: Lexicon | None, words: Sequence[str], monitor: Monitor) -> Votes:
+def _votes(voters: Sequence[Voter], lexicon: Morphs | None, words: Sequence[str], monitor: Monitor) -> Votes:
     distinct = dict.fromkeys(voters)
     shares = {
         voter: voter.shares(words, monitor.part(i / len(distinct), (i + 1) / len(distinct)))

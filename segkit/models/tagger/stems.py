@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from math import exp, log
 
-from segkit.models.shared.labels import Reading
+from segkit.models.shared.labels import Division
 from segkit.models.shared.spelling import pieces
 
 _ROUNDS = 10
@@ -18,7 +18,7 @@ _STATED = 4.0  # In log odds: what it is worth that the user has called a piece 
 class Stems:
     """`stated` are the approved readings that say which piece is the stem."""
 
-    def __init__(self, proposed: Mapping[str, Reading], stated: Mapping[str, Reading]) -> None:
+    def __init__(self, proposed: Mapping[str, Division], stated: Mapping[str, Division]) -> None:
         self._counts = Counter(piece for word, (cuts, _) in proposed.items() for piece in pieces(word, cuts))
         self._called: Counter[str] = Counter()
         for word, (cuts, stem) in stated.items():
@@ -36,7 +36,7 @@ class Stems:
                 before, after = before + words * prefixes, after + words * (len(scores) - 1 - prefixes)
             self._lean = log(before / after)
 
-    def _scores(self, word: str, reading: Reading) -> tuple[float, ...]:
+    def _scores(self, word: str, reading: Division) -> tuple[float, ...]:
         return tuple(
             log(len(piece) / max(self._counts[piece], 1))
             + self._trust * (at == reading[1])
@@ -44,6 +44,6 @@ class Stems:
             for at, piece in enumerate(pieces(word, reading[0]))
         )
 
-    def settled(self, word: str, reading: Reading) -> Reading:
+    def settled(self, word: str, reading: Division) -> Division:
         scores = [score + self._lean * at for at, score in enumerate(self._scores(word, reading))]
         return reading[0], scores.index(max(scores))
