@@ -7,6 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from segkit.core.letters import fold
+
 Span = tuple[int, int]
 
 
@@ -91,6 +93,11 @@ class Analysis(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fals
             return self.word[start] + self.word[start + 1 : end].rstrip(" ")
         joint = "…" if morph.kind is Kind.CIRCUMFIX else ""
         return joint.join([self.word[start:end] for start, end in morph.spans])
+
+    def shape(self, morph: Morph) -> str:
+        """Its form without the word's capitals, so that `Ni-` counts with `ni-`."""
+        folded = fold(self.word)
+        return (self if folded == self.word else replace(self, word=folded)).form(morph)
 
     def cut_after_hyphens(self) -> "Analysis":
         """Move a cut that stands just before a spelled hyphen to just after it.

@@ -1,4 +1,4 @@
-"""Unicode normalisation, and the units that a word can be cut between."""
+"""Letters: their normal form, their case, which are vowels, and the units that a word is cut between."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -13,6 +13,10 @@ _ATTACHED = rf"[[\p{{M}}\u200c\u200d⁰¹²³⁴-⁹˥-˩]--{_VOWEL_SIGN}]"
 # A tie bar joins two letters into one sound (t͡s).
 _GRAPHEME = rf".(?:[\u035c\u0361].|{_ATTACHED})*"
 _FLAGS = regex.V1 | regex.DOTALL
+_VOWEL = regex.compile(
+    r"[aeiouyæøœıɨʉɯɪʏʊɘɵɤəǝɛɜɞʌɔɐɶɑɒɩʋᵻαεηιουωаеиоуыэюяәөүұіїєӕაეიოუաեէըիոօ"
+    rf"{_VOWEL_SIGN}\p{{Indic_Syllabic_Category=Vowel_Independent}}]"
+)
 
 
 def nfc(text: str) -> str:
@@ -20,10 +24,27 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def lower(text: str) -> str:
-    """For counting `Ni-` with `ni-`. A text whose length would change, as with İ, is left as it is."""
-    lowered = text.lower()
-    return lowered if len(lowered) == len(text) else text
+def fold(text: str) -> str:
+    """Without the capitals that only style a word. One inside it may be a sound of its own, and stays.
+
+    The length does not change, so an offset into `text` holds for the result.
+
+    >>> [fold(word) for word in ["Evler", "EVLER", "kaNa", "İki Ev"]]
+    ['evler', 'evler', 'kaNa', 'iki ev']
+    """
+    if text.islower():
+        return text
+    if " " in text:
+        return " ".join(map(fold, text.split(" ")))
+    styled = len(text) if text.isupper() else 1
+    return text[:styled].replace("İ", "i").lower() + text[styled:]
+
+
+@lru_cache(maxsize=4096)
+def is_vowel(grapheme: str) -> bool:
+    """Whether a letter usually stands for a vowel, whatever its case and accents."""
+    small = grapheme.lower()
+    return small != "й" and bool(_VOWEL.match(unicodedata.normalize("NFD", small)))
 
 
 @lru_cache(maxsize=32)

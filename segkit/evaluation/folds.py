@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from segkit.core.entries import Entry
-from segkit.core.letters import lower
+from segkit.core.letters import fold
 from segkit.evaluation.gold import Gold
 from segkit.grammar.knowledge import Knowledge
 
@@ -21,7 +21,7 @@ def without_answer(entry: Entry) -> Entry:
 
 def _spelling(entry: Entry) -> str:
     """`evi` 'his house' gives away `evi` 'the house' and `Evi`, so they are all hidden together."""
-    return entry.word.casefold()
+    return fold(entry.word)
 
 
 class Folds:
@@ -65,9 +65,9 @@ class Folds:
         for entry in self.entries:
             for analysis in entry.approved:
                 for morph in analysis.morphs:
-                    attested[lower(analysis.form(morph))].add(self._fold.get(_spelling(entry)))
+                    attested[analysis.shape(morph)].add(self._fold.get(_spelling(entry)))
         telling = {form for form, folds in attested.items() if len(folds) == 1 and None not in folds}
-        affixes = tuple(affix for affix in knowledge.affixes if lower(affix.form) not in telling)
+        affixes = tuple(affix for affix in knowledge.affixes if affix.form not in telling)
         return replace(knowledge, affixes=affixes, rejected=())
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from segkit.core.entries import Decision, Entry, How, Status
 from segkit.core.errors import SegkitError
-from segkit.core.letters import lower
+from segkit.core.letters import fold
 
 ENOUGH = 20  # With fewer words than this, a fair sample tells less than a larger, biased one.
 _BIASES = {
@@ -76,13 +76,13 @@ def referenced(entries: Sequence[Entry], references: Sequence[Entry], name: str)
     own = {entry.key for entry in entries}
     loose: dict[str, list[Entry]] = defaultdict(list)
     for key in sorted(answered.keys() - own):
-        loose[lower(answered[key].word)].append(answered[key])
+        loose[fold(answered[key].word)].append(answered[key])
     matched = [
         _answered(entry, sources)
         for entry in entries
-        if (sources := [answered[entry.key]] if entry.key in answered else loose.get(lower(entry.word)))
+        if (sources := [answered[entry.key]] if entry.key in answered else loose.get(fold(entry.word)))
     ]
-    spellings = {lower(entry.word) for entry in matched}
+    spellings = {fold(entry.word) for entry in matched}
     new = [entry for spelling, group in loose.items() if spelling not in spellings for entry in group]
     note = f"{len(new):,} of the gold words are not in the word list, so the models met them as new words."
     return Gold(name, (*matched, *new), note=note if new else "")

@@ -8,7 +8,7 @@ from segkit.core.affixes import Affix
 from segkit.core.analysis import Kind
 from segkit.core.entries import Entry
 from segkit.core.features import Merges, atoms
-from segkit.core.letters import graphemes, lower
+from segkit.core.letters import graphemes
 from segkit.evaluation.metrics import Case
 
 MISSED, EXTRA, LEFT, RIGHT = KINDS = ("Missed cut", "Extra cut", "Shifted left", "Shifted right")
@@ -48,4 +48,4 @@ def groups(gold: Sequence[Entry], merged: Merges) -> dict[str, list[int]]:
 def _affixes(entry: Entry) -> set[str]:
     analysis = entry.approved[0]
     bound = (morph for morph in analysis.morphs if morph.spans and morph.kind is not Kind.STEM)
-    return {Affix(lower(analysis.form(morph)), morph.kind).written for morph in bound}
+    return {Affix(analysis.shape(morph), morph.kind).written for morph in bound}

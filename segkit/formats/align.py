@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from segkit.core import leipzig, limits
 from segkit.core.analysis import Analysis, Kind, Morph, Span
-from segkit.core.letters import graphemes, nfc
+from segkit.core.letters import graphemes, is_vowel, nfc
 
-_VOWELS = set("aeiouyıɨʉɯəɛɔæøɑɐɪʊаеиоуыэюяөү")
 _OTHER_BOUNDARIES = ("@@", "<<", ">>", "|", "+", "·", "#", ".", "_", " ")
 _LONGEST = 10 * limits.MAX_GRAPHEMES
 _GAP = 0.8
@@ -200,9 +199,9 @@ def _difference(underlying: str, shown: str) -> float:
     first, second = (unicodedata.normalize("NFD", letter)[0].casefold() for letter in (underlying, shown))
     if first == second:
         return 0.1
-    if underlying.isupper() or (first in _VOWELS and second in _VOWELS):  # The A of -lAr stands for a vowel.
+    if underlying.isupper() or (is_vowel(first) and is_vowel(second)):  # The A of -lAr stands for a vowel.
         return 0.5
-    return 1.2 if first in _VOWELS or second in _VOWELS else 0.9
+    return 1.2 if is_vowel(first) or is_vowel(second) else 0.9
 
 
 def distance(underlying: str, word: str) -> float:

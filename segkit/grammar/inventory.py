@@ -10,7 +10,7 @@ from segkit.core.affixes import Affix
 from segkit.core.analysis import Analysis, Kind, Morph
 from segkit.core.entries import Result
 from segkit.core.features import word_class
-from segkit.core.letters import graphemes, lower
+from segkit.core.letters import fold, graphemes
 
 STEM = "\0"  # Stands for the stem among labels, as no gloss can.
 WORD = "\1"  # The same for another word of the form, such as an auxiliary.
@@ -47,7 +47,7 @@ def allomorphs(analysis: Analysis, group: str = "") -> list[Allomorph]:
     for morph in analysis.morphs:
         inner = morph.kind is Kind.STEM or morph.kind is Kind.INFIX or morph.kind is Kind.CIRCUMFIX
         place = 0 if inner else 1 if morph.kind is Kind.SUFFIX else side
-        found.append(Allomorph(group, morph.gloss, morph.kind, lower(analysis.form(morph)), place))
+        found.append(Allomorph(group, morph.gloss, morph.kind, analysis.shape(morph), place))
         if morph.kind is Kind.STEM:
             side = 1
     return found
@@ -164,16 +164,17 @@ class Inventory:
             for analysis in self.results[key].analyses:
                 for morph in morphs_of(analysis, allomorph):
                     if morph.spans:
-                        left, right = analysis.word[: morph.spans[0][0]], analysis.word[morph.spans[-1][1] :]
-                        before[graphemes(lower(left), letters)[-1] if left else "#"] += 1
-                        after[graphemes(lower(right), letters)[0] if right else "#"] += 1
+                        word = fold(analysis.word)
+                        left, right = word[: morph.spans[0][0]], word[morph.spans[-1][1] :]
+                        before[graphemes(left, letters)[-1] if left else "#"] += 1
+                        after[graphemes(right, letters)[0] if right else "#"] += 1
         return before, after
 
 
 def morphs_of(analysis: Analysis, allomorph: Allomorph) -> list[Morph]:
     """The morphs of `analysis` that have this allomorph's gloss, kind and form."""
     alike = [m for m in analysis.morphs if m.gloss == allomorph.gloss and m.kind is allomorph.kind]
-    return [morph for morph in alike if lower(analysis.form(morph)) == allomorph.form]
+    return [morph for morph in alike if analysis.shape(morph) == allomorph.form]
 
 
 def _pattern(analysis: Analysis, found: list[Allomorph]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from segkit.core.analysis import Analysis, Kind
 from segkit.core.entries import Entry, Suggestion
 from segkit.core.features import gloss
+from segkit.core.letters import fold
 from segkit.core.progress import Monitor
 from segkit.grammar.evidence import Evidence, Marking, Precedence
 from segkit.models.shared.base import Model, Settings
@@ -98,7 +99,7 @@ class Miaseg(Model):
                         self._vote(name, label, self._letters(affix.form), affix.kind)
 
     def _letters(self, word: str) -> Letters:
-        return tuple([letter.lower() for letter in self.graphemes(word)])
+        return tuple(self.graphemes(fold(word)))
 
     def _prepared(self, entry: Entry) -> tuple[str, list[str]]:
         cell = cell_of(entry, self.knowledge.features)
@@ -109,7 +110,7 @@ class Miaseg(Model):
     def _vote(self, name: str, label: str, form: Letters, kind: Kind) -> bool:
         spelled = "".join(form)
         for affix in self.knowledge.rejected:
-            if affix.form.lower() == spelled and affix.kind is kind and affix.gloss in ("", label):
+            if fold(affix.form) == spelled and affix.kind is kind and affix.gloss in ("", label):
                 return False
         self._features.setdefault((name, label), _Feature(Counter())).votes[form, kind] += 1
         return True

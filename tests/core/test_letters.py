@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segkit.core.letters import as_typed, graphemes, nfc
+from segkit.core.letters import as_typed, fold, graphemes, is_vowel, nfc
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,12 @@ def test_pieces_can_be_respelled_as_typed(word):
     pieces = as_typed(graphemes(word), typed)
     assert "".join(pieces) == typed
     assert list(map(nfc, pieces)) == graphemes(word)
+
+
+@given(st.text())
+def test_folding_keeps_offsets(text):
+    assert len(fold(text)) == len(text)
+
+
+def test_vowels_are_known_in_any_case_and_with_any_accent():
+    assert [letter for letter in "aÉɛ̃ыйkŋा" if is_vowel(letter)] == list("aÉɛыा")

@@ -6,7 +6,7 @@ from segkit.core.analysis import Kind
 from segkit.core.entries import Status
 from segkit.core.leipzig import lines
 from segkit.core.sources import Role, Sentence
-from segkit.formats.align import Piece, read_pieces
+from segkit.formats.align import GivenMorph, read_pieces
 from tests.formats.files import (
     ELAN,
     FLEXTEXT,
@@ -150,5 +150,5 @@ def test_morphagram_affixes():
     ],
 )
 def test_underlying_forms_are_aligned(word, pieces, expected):
-    analysis = read_pieces(word, [Piece(text, kind=kind) for text, kind in pieces])
+    analysis = read_pieces(word, [GivenMorph(text, kind=kind) for text, kind in pieces])
     assert (lines(analysis)[0], analysis.unaligned) == (expected, None)

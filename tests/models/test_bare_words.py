@@ -28,7 +28,7 @@ from segkit.models.morfessor import lexicon
 from segkit.models.shared import tasks
 from segkit.models.shared.spelling import Spelling
 from segkit.models.tagger import panel
-from segkit.models.tagger.learner import Learner, Votes, log_odds, vowels
+from segkit.models.tagger.learner import Learner, Votes, log_odds
 from tests.words import STEMS, approval, toy_rows
 
 GOLD = {word: form.split("-") for _, word, _, form in toy_rows()}
@@ -237,20 +237,10 @@ def test_any_words_give_a_result(words):
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=7))
 def test_an_untaught_tagger_gives_back_the_vote(shares):
     word, cut = "\1" * len(shares), np.array(shares)
-    learner = Learner([word], 1, lambda *_: Votes(cut, cut[:, None], np.linspace(0, 1, len(cut))))
+    learner = Learner([word], "a", lambda *_: Votes(cut, cut[:, None], np.linspace(0, 1, len(cut))))
     readings, chance = learner.read([word], SILENT)[word]
     odds, places = np.exp(0.8 * log_odds(cut)), range(1, len(word))
     weights = {cuts: odds[list(cuts)].prod() for n in range(len(word)) for cuts in combinations(places, n)}
     ranked = sorted(weights.values(), reverse=True)
     assert [weights[cuts] for cuts, _ in readings] == pytest.approx(ranked[: len(readings)], rel=1e-4)
     assert chance == pytest.approx(ranked[0] / sum(ranked), rel=1e-4)
-
-
-def test_vowels_are_found():
-    spelling = Spelling(["pata", "tiki", "kupu", "sipat", "tukas", "kisu", "pakit"])
-    found = vowels(spelling.types, len(spelling.alphabet))
-    assert [letter for letter, vowel in zip(spelling.alphabet, found[1:], strict=True) if vowel] == [
-        "a",
-        "i",
-        "u",
-    ]

@@ -1,16 +1,13 @@
 """Entries as the arrays that the kernels read."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 
 import numpy as np
-import regex
 
 from segkit.core.entries import Entry
-from segkit.core.letters import graphemes
+from segkit.core.letters import fold, graphemes, is_vowel
 from segkit.core.limits import MAX_GRAPHEMES
 from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.bundles import Bundles
@@ -19,20 +16,11 @@ from segkit.models.aligner.phrases import Phrasing
 from segkit.models.aligner.records import CONSONANT, EDGE, LETTERS, NONE, TEXT, VOWEL, WORD, Array
 from segkit.models.shared.plan import Cell, cell_of
 
-_VOWELS = regex.compile(
-    r"[aeiouyæøœıɨʉɯɪʏʊɘɵɤəǝɛɜɞʌɔɐɶɑɒɩʋᵻαεηιουωаеиоуыэюяәөүұіїєӕაეიოუաեէըիոօ"
-    r"\p{Indic_Syllabic_Category=Vowel_Dependent}\p{Indic_Syllabic_Category=Vowel_Independent}]"
-)
 _PRIVATE = 0xF0000
 
 
-@lru_cache(maxsize=4096)
-def _is_vowel(grapheme: str) -> bool:
-    return grapheme != "й" and bool(_VOWELS.match(unicodedata.normalize("NFD", grapheme)))
-
-
 class Alphabet(dict[str, str]):
-    """Gives each grapheme, whatever its case, one character, so that a morph is a slice of a string."""
+    """Gives each grapheme one character, so that a morph is a slice of a string."""
 
     def __init__(self, letters: tuple[str, ...]) -> None:
         self.letters = letters
@@ -40,9 +28,8 @@ class Alphabet(dict[str, str]):
         self._shapes: dict[str, str] = {}
 
     def __missing__(self, grapheme: str) -> str:
-        lower = "i" if grapheme == "İ" else grapheme.lower().replace("ς", "σ")
-        if lower != grapheme:
-            char = self[lower]
+        if grapheme == "ς":  # Its shape tells only that the word ends here.
+            char = "σ"
         elif len(grapheme) == 1 and ord(grapheme) < _PRIVATE:
             char = grapheme
         else:
@@ -53,11 +40,11 @@ class Alphabet(dict[str, str]):
 
     def encode(self, word: str) -> str:
         if word.isascii() and not self.letters:
-            return word.lower()
-        return "".join(map(self.__getitem__, graphemes(word, self.letters)))
+            return fold(word)
+        return "".join(map(self.__getitem__, graphemes(fold(word), self.letters)))
 
     def is_vowel(self, char: str) -> bool:
-        return _is_vowel(self.stands_for.get(char, char))
+        return is_vowel(self.stands_for.get(char, char))
 
     def shape(self, string: str) -> str:
         """What allomorphs that differ only in their vowels have in common. A y may well be a consonant."""

@@ -53,7 +53,7 @@ def _train(
 
 
 class Training:
-    """One run of Morfessor. Its `lexicon` comes from the memo, or else is there once `work` have been run."""
+    """One run of Morfessor. Its `lexicon` comes from the memo, or else is there once its tasks have run."""
 
     def __init__(
         self,

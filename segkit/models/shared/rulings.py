@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from segkit.core.analysis import Analysis, Kind, Morph
 from segkit.core.entries import Suggestion
-from segkit.core.letters import lower
 from segkit.grammar.knowledge import Knowledge
 
 
@@ -63,4 +62,4 @@ class Rulings:
 
 
 def _named(analysis: Analysis, morph: Morph) -> tuple[str, Kind, str]:
-    return lower(analysis.form(morph)), morph.kind, morph.gloss
+    return analysis.shape(morph), morph.kind, morph.gloss

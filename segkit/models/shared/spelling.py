@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit.core.analysis import Analysis
-from segkit.core.letters import graphemes, nfc
+from segkit.core.letters import fold, graphemes, nfc
 
 Cuts = tuple[int, ...]  # Counted in graphemes.
 UNKNOWN = "\0"  # Any grapheme that training did not show.
@@ -47,11 +47,7 @@ class Spelling:
         return tuple([i for i, offset in enumerate(self.offsets(analysis.word)) if offset in made])
 
     def _folded(self, word: str) -> list[str]:
-        """`Evler` and `EVLER` are `evler`. A capital elsewhere may be a sound of its own (`kaNa`)."""
-        units = graphemes(word, self._letters)
-        if word.isupper():
-            return [unit.lower() for unit in units]
-        return [unit.lower() for unit in units[:1]] + units[1:]
+        return graphemes(fold(word), self._letters)
 
 
 def pieces(word: str, cuts: Cuts) -> list[str]:

@@ -44,7 +44,7 @@ class Tagger(Model):
 
         def adopt(vote: "Vote", traces: tuple[Trace, ...], final: bool) -> None:
             self._learner, self._traces = (
-                Learner(spelling.types, len(spelling.alphabet), vote, forms),
+                Learner(spelling.types, spelling.alphabet, vote, forms),
                 traces,
             )
             self._relearn(entries, monitor.part(0.97, 1) if final else SILENT)

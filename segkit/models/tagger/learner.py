@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segkit.core.letters import is_vowel
 from segkit.core.progress import SILENT, Monitor
 from segkit.models.shared.labels import Division
 from segkit.models.shared.spelling import Cuts, flatten
@@ -39,35 +40,19 @@ def log_odds(shares: Array) -> Array:
     return np.asarray(np.log((shares + 0.02) / (1.02 - shares)))
 
 
-def vowels(words: Sequence[str], letters: int) -> Array:
-    """Sukhotin's guess at the vowels: the letters that stand next to other kinds more than to their own."""
-    coded, bounds = flatten(words)
-    inside = np.ones(len(coded), bool)
-    inside[bounds[1:] - 1] = False
-    first, second = coded[inside], coded[np.roll(inside, 1)]
-    one, other = np.append(first, second), np.append(second, first)
-    one, other = one[one != other], other[one != other]
-    lead, found = np.bincount(one, minlength=letters + 1), np.zeros(letters + 1, bool)
-    # A script with thousands of signs has no vowels to find, and would take long to say so.
-    while found.sum() < 100 and (left := np.where(found, 0, lead)).max() > 0:
-        found[left.argmax()] = True
-        lead -= 2 * np.bincount(one[other == left.argmax()], minlength=letters + 1)
-    return found
-
-
 class Learner:
     """`vote` gives the votes on any words. `forms` are other strings that may be given a bonus."""
 
     def __init__(
         self,
         words: Sequence[str],
-        letters: int,
+        alphabet: Sequence[str],
         vote: Callable[[Sequence[str], Monitor], Votes],
         forms: Sequence[str] = (),
     ) -> None:
         self._vote, self._index = vote, {word: k for k, word in enumerate(words)}
-        self._edges = chr(letters + 1), chr(letters + 2)
-        self._sounds = np.append(vowels(words, letters), [2, 2]).astype(np.int8)
+        self._edges = chr(len(alphabet) + 1), chr(len(alphabet) + 2)
+        self._sounds = np.array([0, *map(is_vowel, alphabet), 2, 2], np.int8)
         self._substrings = Substrings([*(word.join(self._edges) for word in words), *forms])
         self._untaught = facts = np.zeros(self._substrings.count, crf.FACT)
         self._words = self._prepared(words, SILENT)
@@ -192,5 +177,5 @@ def _trained(words: crf.Words, facts: Array, size: int, order: Array, monitor: M
 @cache
 def warm_up() -> None:
     """Call each kernel once, which compiles it or loads it."""
-    learner = Learner(["\1\2"], 2, lambda *_: Votes(np.zeros(2), np.zeros((2, 1)), np.zeros(2)))
+    learner = Learner(["\1\2"], "ab", lambda *_: Votes(np.zeros(2), np.zeros((2, 1)), np.zeros(2)))
     learner.learn({"\1\2": Lesson((1,), None)}, {}, SILENT)
