@@ -15,5 +15,5 @@ else:
         intake.ask(workspace)
     with own:
         projects.draw(workspace)
-    if workspace:
+    if workspace and workspace.state.files:
         projects.files(workspace)

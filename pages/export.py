@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from segkit.formats import Work
 from segkit.ui import export
 from segkit.ui.shared import shell
 from segkit.ui.shared.text import notice
@@ -10,14 +9,7 @@ from segkit.ui.shared.text import notice
 workspace = shell.require(
     "Here you take your work to a spreadsheet, to FLEx or into a paper.", suggestions=True
 )
-state = workspace.state
-work = Work(
-    list(state.results.values()),
-    workspace.sources(),
-    state.knowledge,
-    state.about.name,
-    state.suggestions.evidence,
-)
+work = workspace.work()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.header("Export", width="content")
@@ -37,4 +29,4 @@ with shown:
         notice(obstacle)
     ready = not obstacle and export.preview(workspace, work, name, options)
 with action:
-    export.download(work, name, options, disabled=not ready)
+    export.download(workspace, work, name, options, disabled=not ready)

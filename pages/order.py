@@ -10,7 +10,8 @@ from segkit.ui.shared.text import notice
 workspace = shell.require("Here you see the order in which affixes stand around the stem.", suggestions=True)
 state = workspace.state
 group = findings.heading(state, "Order")
-order = ordering(state.inventory, group, without=state.suggestions.evidence.noise(group))
+state = findings.trusted(state, group)
+order = ordering(state.inventory, group)
 if not order.arrows:
     notice("These words have no affixes yet, so there is no order to show. Cut some in Review.")
     st.stop()

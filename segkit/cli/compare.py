@@ -15,6 +15,7 @@ from segkit.evaluation import curves, gold, reports
 from segkit.evaluation.comparison import Comparison, Contest
 from segkit.evaluation.contenders import Contender, usual
 from segkit.formats import ReadOptions
+from segkit.formats.writers import check_target
 from segkit.grammar.knowledge import Knowledge
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -116,7 +117,4 @@ def _check(output: Path, inputs: list[Path]) -> None:
         raise SegkitError(
             f"Scores cannot be written to {output.name}. End it in one of {', '.join(_WRITERS)}."
         )
-    if not output.parent.is_dir():
-        raise SegkitError(f"There is no folder “{output.parent}”.")
-    if output.exists() and any(map(output.samefile, inputs)):
-        raise SegkitError(f"The scores would replace your words in {output.name}. Choose another name.")
+    check_target(output, inputs)

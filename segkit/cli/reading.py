@@ -9,9 +9,13 @@ import click
 from msgspec.structs import replace
 
 from segkit import formats
+from segkit.core.entries import Status
+from segkit.core.errors import SegkitError
+from segkit.core.progress import Monitor
 from segkit.core.sources import Dataset, Role
-from segkit.formats import ReadOptions, Shape
+from segkit.formats import ReadOptions, Shape, Work
 from segkit.formats.readers import contents
+from segkit.project import library
 
 _MOST_PROBLEMS = 50
 
@@ -55,6 +59,7 @@ _OPTIONS = [
     click.option("--divided/--no-divided", default=None, help="Words are typed as in ev-ler."),
     click.option("--affixes/--no-affixes", default=None, help="Forms such as -ka are known affixes."),
     click.option("--fill-down/--no-fill-down", default=None, help="An empty lemma continues the one above."),
+    click.option("--approve/--no-approve", default=None, help="What look like guesses were checked."),
 ]
 
 
@@ -81,25 +86,52 @@ def read_and_report(file: Path, options: ReadOptions) -> Dataset:
     reading = formats.examine(contents(file), file.name, options)
     dataset = reading.result()
     source = dataset.source
-    found = f"{len(source.occurrences):,} forms, {len(dataset.entries):,} different entries"
+    forms = sum(len(each.occurrences) for each in dataset.sources)
+    found = f"{forms:,} forms, {len(dataset.entries):,} different entries"
     lines = [
         f"{file.name}: {found}" + f", {len(dataset.affixes):,} known morphemes" * bool(dataset.affixes) + "."
     ]
     layout = [f"{c.option} {c.answers[c.value]}" for c in reading.choices if c.option == "sheet"]
     layout += [f"{column.name}={column.role}" for column in reading.columns if column.role is not Role.IGNORE]
     lines += [f"Read as: {', '.join(layout)}."] * bool(layout)
-    lines += [source.summary]
+    lines += [f"{part.source.name}: {part.source.summary}" for part in dataset.parts] or [source.summary]
+    problems = [problem for each in dataset.sources for problem in each.problems]
     lines += [
         f"{c.question} Assumed: {c.answers[c.value]}. To say otherwise, use {c.flag}."
         for c in reading.questions
     ]
-    for problem in source.problems[:_MOST_PROBLEMS]:
+    for problem in problems[:_MOST_PROBLEMS]:
         where = f"Line {problem.line}{'' if problem.kept else ' left out'}: " if problem.line else ""
         lines.append(f"{where}{problem.reason} {problem.text and f'({problem.text})'}".strip())
-    if rest := source.problems[_MOST_PROBLEMS:]:
+    if rest := problems[_MOST_PROBLEMS:]:
         by_reason: dict[str, list[str]] = {}
         for problem in rest:
             by_reason.setdefault(problem.reason, []).append(str(problem.line))
         lines += [f"Also lines {', '.join(numbers)}: {reason}" for reason, numbers in by_reason.items()]
     click.echo("\n  ".join(lines), err=True)
     return dataset
+
+
+def is_project(file: Path) -> bool:
+    return file.suffix.lower() == library.SUFFIX
+
+
+def read_project(file: Path, suggesting: Monitor | None = None) -> Work:
+    """A project as it stands. With a monitor for `suggesting`, words that have no suggestion yet get one."""
+    with library.visit(file) as workspace:
+        state = workspace.state
+        lines = [
+            f"{file.name}: the project {state.about.name}, with {len(state.results):,} entries.",
+            *state.losses,
+        ]
+        click.echo("\n  ".join(lines), err=True)
+        if suggesting and any(
+            not result.suggestion and result.status is Status.SUGGESTED for result in state.results.values()
+        ):
+            workspace.suggester.refresh()
+            while (job := workspace.suggester.job) and job.running:
+                suggesting.report(job.done, job.message)
+                job.wait(0.2)
+            if job and job.error:
+                raise SegkitError(job.error)
+        return workspace.work()

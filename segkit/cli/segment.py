@@ -5,18 +5,20 @@ import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import replace
 
 from segkit import models
-from segkit.cli.reading import read_and_report, reading_options
+from segkit.cli.reading import is_project, read_and_report, read_project, reading_options
 from segkit.core.entries import Entry, Result
 from segkit.core.errors import SegkitError
 from segkit.core.letters import nfc
 from segkit.core.progress import Monitor
-from segkit.core.sources import Dataset, Role, Sentence
+from segkit.core.sources import Role, Sentence
 from segkit.formats import WRITERS, ReadOptions, Work, WriteOptions, format_of
 from segkit.formats.table import spreadsheet
 from segkit.formats.work import Shown
+from segkit.formats.writers import check_target
 from segkit.grammar.knowledge import Knowledge
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -83,33 +85,32 @@ def segment(
     examples: tuple[str, ...],
     options: ReadOptions,
 ) -> None:
-    """Divide the words of FILE into morphs, and print them as TSV."""
+    """Divide the words of FILE into morphs, and print them as TSV. A project is given as it stands."""
     if "seed" in settings:
         raise SegkitError("Give the seed with --seed.")
     model = models.create(name, seed, **settings)
     writer = WRITERS[format_of(output.name)] if output else None
-    if output and output.exists() and any(given and output.samefile(given) for given in (file, train)):
-        raise SegkitError(f"“{output}” is the input. Choose another name, so that it is not overwritten.")
-    if output and not output.parent.is_dir():
-        raise SegkitError(f"There is no folder “{output.parent}”.")
-    dataset = read_and_report(file, options)
-    training = read_and_report(train, options) if train else dataset
-    knowledge = Knowledge(tuple(re.findall(r"[^\s,]+", nfc(letters))), training.affixes)
-    monitor = Monitor(_show_progress)
-    model.fit(training.entries, knowledge, monitor.part(0, 0.9))
-    suggestions = model.segment(_as_new_words(dataset, training), monitor.part(0.9, 1))
+    if output:
+        check_target(output, filter(None, [file, train]))
+    declared = tuple(re.findall(r"[^\s,]+", nfc(letters)))
+    sources = map(click.get_current_context().get_parameter_source, ("name", "settings", "seed", "letters"))
+    chosen_model = any(source is ParameterSource.COMMANDLINE for source in sources)
+    if is_project(file) and not (train or chosen_model):
+        work = read_project(file, Monitor(_show_progress))
+    else:
+        work = _given(file, options)
+        training = _given(train, options) if train else work
+        knowledge = replace(training.knowledge, letters=declared or training.knowledge.letters)
+        monitor, taught = Monitor(_show_progress), [result.entry for result in training.results]
+        model.fit(taught, knowledge, monitor.part(0, 0.9))
+        suggestions = model.segment(_as_new_words(work, taught), monitor.part(0.9, 1))
+        results = [Result(old.entry, new) for old, new in zip(work.results, suggestions, strict=True)]
+        work = replace(work, results=results, knowledge=knowledge, evidence=model.evidence())
     _show_progress(1, "")
-    work = Work(
-        list(map(Result, dataset.entries, suggestions)),
-        [dataset.source],
-        knowledge,
-        file.stem,
-        model.evidence(),
-    )
     if not (output and writer):
         click.echo(spreadsheet.listing(Shown(work, WriteOptions(guesses=guesses is not False))), nl=False)
         return
-    chosen = tuple(item for wanted in examples for item in _examples(dataset, wanted)) or None
+    chosen = tuple(item for wanted in examples for item in _examples(work, wanted)) or None
     choices = WriteOptions(guesses=guesses, flat=flat, writing_system=writing_system, chosen=chosen)
     shown = writer.shown(work, choices)
     if not shown.results:
@@ -124,19 +125,29 @@ def segment(
     click.echo(" ".join(filter(None, [f"Wrote {output}.", writer.left_out(shown), *notes])), err=True)
 
 
-def _as_new_words(dataset: Dataset, training: Dataset) -> list[Entry]:
+def _given(file: Path, options: ReadOptions) -> Work:
+    """What a file or a project says, before any model has seen it."""
+    if is_project(file):
+        return read_project(file)
+    dataset = read_and_report(file, options)
+    return Work(
+        list(map(Result, dataset.entries)), dataset.sources, Knowledge(affixes=dataset.affixes), file.stem
+    )
+
+
+def _as_new_words(work: Work, taught: list[Entry]) -> list[Entry]:
     """Beside training words with features, a wholly empty column of features means bare stems."""
-    layout = dataset.source.layout
-    if layout and Role.FEATURES in layout.roles and any(entry.features for entry in training.entries):
-        return [entry if entry.features else replace(entry, features=()) for entry in dataset.entries]
-    return list(dataset.entries)
+    entries = [result.entry for result in work.results]
+    featured = all(source.layout and Role.FEATURES in source.layout.roles for source in work.sources)
+    if featured and any(entry.features for entry in taught):
+        return [entry if entry.features else replace(entry, features=()) for entry in entries]
+    return entries
 
 
-def _examples(dataset: Dataset, wanted: str) -> list[str | Sentence]:
-    found: list[str | Sentence] = [entry.id for entry in dataset.entries if entry.word == nfc(wanted)]
-    found += [
-        sentence for sentence in dataset.source.sentences if wanted in (sentence.reference, sentence.text)
-    ]
+def _examples(work: Work, wanted: str) -> list[str | Sentence]:
+    found: list[str | Sentence] = [r.entry.id for r in work.results if r.entry.word == nfc(wanted)]
+    sentences = (sentence for source in work.sources for sentence in source.sentences)
+    found += [sentence for sentence in sentences if wanted in (sentence.reference, sentence.text)]
     if not found:
         raise SegkitError(f"“{wanted}” is neither a word of the file nor one of its sentences.")
     return found

@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from segkit.core.analysis import Kind
 from segkit.core.errors import SegkitError
@@ -10,12 +11,16 @@ from segkit.core.letters import nfc
 
 
 class Affix(Struct, frozen=True, omit_defaults=True):
-    """An affix or clitic, spelled without its hyphen. `before` is true for a proclitic."""
+    """An affix or clitic, spelled without its hyphen. `before` is true for a proclitic.
+
+    A ruling on an affix holds in one `word_class`, or with None in all.
+    """
 
     form: str
     kind: Kind
     gloss: str = ""
     before: bool = False
+    word_class: str | None = None
 
     @property
     def written(self) -> str:
@@ -34,8 +39,9 @@ class Affix(Struct, frozen=True, omit_defaults=True):
     def read(cls, line: str) -> "Affix":
         """A cited affix, and after a space its gloss.
 
-        >>> Affix.read("ni= 1SG")
-        Affix(form='ni', kind=<Kind.CLITIC: 'clitic'>, gloss='1SG', before=True)
+        >>> affix = Affix.read("ni= 1SG")
+        >>> affix.form, affix.kind.value, affix.gloss, affix.before
+        ('ni', 'clitic', '1SG', True)
         """
         cited, _, gloss = " ".join(nfc(line).split()).partition(" ")
         cited = re.sub("[‐‑‒–—−]", "-", cited).replace("...", "…").replace("␣", " ")
@@ -44,7 +50,22 @@ class Affix(Struct, frozen=True, omit_defaults=True):
                 return cls("…".join(found.groups()), kind, gloss, before)
         raise SegkitError(f"“{cited}” needs a hyphen to show where it attaches: -{cited} or {cited}-.")
 
+    @classmethod
+    def read_all(cls, line: str) -> list["Affix"]:
+        """A line may list several shapes before the gloss that they share, or several glossed affixes.
 
+        >>> [(a.written, a.gloss) for a in Affix.read_all("-ban, -ben INE; ni-/mi- 1SG; -a")]
+        [('-ban', 'INE'), ('-ben', 'INE'), ('ni-', '1SG'), ('mi-', '1SG'), ('-a', '')]
+        """
+        found: list[Affix] = []
+        for part in reversed(_BETWEEN.split(line.strip(" \t,;"))):
+            affix = cls.read(part)
+            found.append(replace(affix, gloss=affix.gloss or (found[-1].gloss if found else "")))
+        return found[::-1]
+
+
+_EDGE = "[-=‐‑‒–—−]"
+_BETWEEN = re.compile(rf"(?:\s*[,;/~]\s*|\s+)(?={_EDGE}[^\s,;/]|<\w+>|[^\s,;/]+{_EDGE}(?:[\s,;/~]|$))")
 _CITED = (
     ("(.+)-…-(.+)", Kind.CIRCUMFIX, False),
     ("[-<](.+)[->]", Kind.INFIX, False),

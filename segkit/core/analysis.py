@@ -31,16 +31,42 @@ class Morph(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     underlying: str = ""
 
 
+Extras = tuple[tuple[str, str, str], ...]  # A file's ids and unused fields, as (name, language, value).
+
+
+class GivenMorph(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A morph as a file gives it. `mark` is the boundary before it, and `lexeme` its dictionary form."""
+
+    text: str
+    gloss: str = ""
+    kind: Kind | None = None
+    mark: str = "-"
+    lexeme: str = ""
+    extras: Extras = ()
+
+
+class Given(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """An analysis as it was written, often in underlying forms. `cut` is whether the word's cuts follow.
+
+    There are no `morphs` if its two lines do not fit each other.
+    """
+
+    form: str
+    gloss: str
+    cut: bool = False
+    morphs: tuple[GivenMorph, ...] = ()
+
+
 class Analysis(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Morphs in the order in which they begin. Their spans cover the word exactly once.
 
-    An imported analysis that could not be matched to its word keeps its form and gloss lines in
-    `unaligned`, and has the whole word as its one morph.
+    They are derived from `given`, if there is one. Where the cuts are unknown, as with `mi-z` for `debez`,
+    the whole word is the one morph.
     """
 
     word: str
     morphs: tuple[Morph, ...]
-    unaligned: tuple[str, str] | None = None
+    given: Given | None = None
 
     def __post_init__(self) -> None:
         reached = 0
@@ -70,6 +96,22 @@ class Analysis(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fals
         kinds = [Kind.PREFIX] * stem + [Kind.STEM] + [Kind.SUFFIX] * (len(spans) - stem - 1)
         labelled = zip(spans, kinds, glosses or [""] * len(spans), strict=True)
         return cls(word, tuple(Morph((span,), kind, gloss) for span, kind, gloss in labelled))
+
+    @property
+    def unaligned(self) -> bool:
+        return bool(self.given and not self.given.cut)
+
+    @property
+    def divided(self) -> "Analysis":
+        """Itself, or where the cuts are unknown, the given morphs laid end to end."""
+        if not (self.given and self.unaligned and self.given.morphs):
+            return self
+        spelling, morphs = "", []
+        for part in self.given.morphs:
+            spans = ((len(spelling), len(spelling) + len(part.text)),) if part.text else ()
+            morphs.append(Morph(spans, part.kind or Kind.STEM, part.gloss, part.lexeme))
+            spelling += part.text
+        return Analysis(spelling, tuple(morphs))
 
     @property
     def spans(self) -> list[Span]:

@@ -1,9 +1,11 @@
 """Entries, what the user decided about them, and what a model suggests for them."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from hashlib import blake2b
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from segkit.core.analysis import Analysis
 
@@ -27,7 +29,7 @@ class How(StrEnum):
 
 
 class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
-    """What the user, or their file, says about an entry. No model changes it.
+    """What the user, or their file, says about an entry or one occurrence of it. No model changes it.
 
     With the status `suggested` it carries only a note, or the guess found in an imported export.
     """
@@ -36,7 +38,6 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     analyses: tuple[Analysis, ...] = ()
     how: How = How.IMPORTED
     note: str = ""
-    exported: tuple[Analysis, ...] = ()  # For a change in an exported sheet: what its row had said.
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -49,6 +50,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     count: int = 1
     meaning: str = ""
     decision: Decision | None = None
+    other_meanings: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -67,10 +69,18 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def approved(self) -> tuple[Analysis, ...]:
-        """The analyses that a model may learn from."""
+        """The approved analyses whose cuts are known."""
         if self.decision is None or self.decision.status is not Status.APPROVED:
             return ()
         return tuple(analysis for analysis in self.decision.analyses if not analysis.unaligned)
+
+    @property
+    def meanings(self) -> tuple[str, ...]:
+        return (self.meaning, *self.other_meanings) if self.meaning else ()
+
+    def also_meaning(self, meanings: Iterable[str]) -> "Entry":
+        first, *others = dict.fromkeys(filter(None, [*self.meanings, *meanings])) or [""]
+        return replace(self, meaning=first, other_meanings=tuple(others))
 
     @property
     def stem_gloss(self) -> str:

@@ -14,8 +14,8 @@ from segkit.core.letters import as_typed, nfc
 ZERO = "∅"
 ZEROS = (ZERO, "Ø")  # Not ø, which is a vowel, nor 0, which can be a tone.
 NO_GLOSS = "?"
-_DASHES = "‐‑‒–—−"
-_BOUNDARIES = "-=~" + _DASHES
+DASHES = "‐‑‒–—−"
+_BOUNDARIES = "-=~" + DASHES
 _BOUNDARY = regex.compile(f"[{regex.escape(_BOUNDARIES)}]")
 _LEXICAL = regex.compile(r"(?<![\p{L}\d])(?:\p{Lu}?\p{Ll}|\p{Lo})")
 _MARK_OF = {Kind.CLITIC: "=", Kind.REDUPLICANT: "~"}
@@ -82,11 +82,13 @@ def _written(gloss: str) -> str:
 def lines(analysis: Analysis, typed: str | None = None, plain: bool = False) -> tuple[str, str]:
     """The form line and the gloss line, which is empty if no morph has a gloss.
 
+    They are those that were given, unless `plain` asks for the word's own letters.
+
     >>> lines(parse("sumulat", "s<um>ulat", "<AV>write"))
     ('s<um>ulat', '<AV>write')
     """
-    if analysis.unaligned:
-        return analysis.unaligned
+    if (given := analysis.given) and not (plain and given.cut):
+        return (typed or analysis.word) if plain else given.form, given.gloss
     columns = units(analysis, typed, plain)
     glossed = any(morph.gloss for morph in analysis.morphs)
     return (

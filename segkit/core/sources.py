@@ -1,13 +1,15 @@
 """Where entries came from, kept so that exports can give a file back in its own shape."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from segkit.core.affixes import Affix
-from segkit.core.analysis import Analysis
-from segkit.core.entries import Entry
+from segkit.core.analysis import Extras
+from segkit.core.entries import Decision, Entry
 
 
 class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -15,14 +17,15 @@ class Occurrence(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
 
     In a table, `row` and `column` index `Source.rows`. In a text, they are the index into
     `Source.sentences` and the word's place in that sentence. In a lexicon, `row` is the line.
-    If the file analyses the entry in more than one way, `analyses` are those that it gives here.
+    `decision` is what the file says of it here, in the user's own columns if it is a table.
     """
 
     entry: str
     typed: str
     row: int
     column: int = 0
-    analyses: tuple[Analysis, ...] = ()
+    decision: Decision | None = None
+    extras: Extras = ()
 
 
 class Sentence(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +33,7 @@ class Sentence(Struct, frozen=True, omit_defaults=True):
     translation: str = ""
     title: str = ""  # of the text that it belongs to
     reference: str = ""
+    extras: Extras = ()
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -73,6 +77,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     roles: tuple[Role, ...]
     heading_rows: tuple[int, ...] = ()
     settings: dict[str, Any] = {}
+    added: dict[int, int] = {}  # Each column that an export added, with the column of words that it is about.
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -88,6 +93,21 @@ class Source(Struct, frozen=True, omit_defaults=True):
     gloss_language: str = ""
     account: tuple[tuple[str, int], ...] = ()  # What became of the file's rows, as ("rows empty", 2).
     layout: Layout | None = None  # of `rows`
+    answers: dict[str, Any] = {}  # To the questions of its reading, so that a newer version need not ask.
+
+    def only(self, rows: Collection[int], entries: Collection[str] | None = None) -> "Source":
+        """Just these rows or sentences, under their headings, and in them just these `entries`."""
+        headings = [at for at in self.layout.heading_rows if at < max(rows, default=0)] if self.layout else []
+        places = {row: place for place, row in enumerate(sorted({*rows, *headings}))}
+        kept = (o for o in self.occurrences if o.row in places and (entries is None or o.entry in entries))
+        return replace(
+            self,
+            occurrences=tuple(replace(each, row=places[each.row]) for each in kept),
+            rows=tuple(self.rows[at] for at in places if self.rows),
+            sentences=tuple(self.sentences[at] for at in places if self.sentences),
+            problems=(),
+            layout=self.layout and replace(self.layout, heading_rows=tuple(places[at] for at in headings)),
+        )
 
     @property
     def summary(self) -> str:
@@ -101,9 +121,29 @@ def _singular(label: str) -> str:
     return " ".join([noun.replace("ies", "y").removesuffix("s"), *rest])
 
 
+class Returned(Struct, frozen=True, gc=False):
+    """What an export said of a word, if that can still be told, and what it says on coming back."""
+
+    sent: Decision | None
+    back: Decision
+    remembered: bool = False  # The open project sent it.
+    final: bool = False  # Any change in the user's own cells of analysis is in `back` already.
+
+
 class Dataset(Struct, frozen=True):
-    """What a reader makes of a file: its distinct entries, in order of first appearance."""
+    """What a reader makes of a file: its distinct entries, in order of first appearance.
+
+    An exported workbook has a table on each of several sheets. Those are its `parts`, and `source` is the
+    first one's.
+    """
 
     entries: tuple[Entry, ...]
     source: Source
     affixes: tuple[Affix, ...] = ()
+    returned: dict[int, Returned] = {}  # By the number of the occurrence.
+    excerpt: bool = False  # An export that is not the whole of one of the user's own tables.
+    parts: tuple["Dataset", ...] = ()
+
+    @property
+    def sources(self) -> list[Source]:
+        return [part.source for part in self.parts or (self,)]

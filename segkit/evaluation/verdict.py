@@ -21,6 +21,11 @@ def scored(runs: Mapping[str, Run], right: Mapping[str, Sequence[bool]], biased:
     name = f"{leader} (with the same answers as {_listed(twins)})" if twins else leader
     if not rivals:
         return f"{name} gets {share[leader]} of {words} right."
+    if tied := [title for title in rivals if sum(right[title]) == sum(right[leader])]:
+        return (
+            f"The data cannot tell which model is best: {_listed([name, *tied])} each get {share[leader]} "
+            f"of {words} right."
+        )
     if close := [title for title in rivals if p_value(right[leader], right[title]) > 1 - LEVEL]:
         return (
             f"The data cannot tell which model is best: {name} gets {share[leader]} of {words} right, "

@@ -1,6 +1,6 @@
 """Files in and out."""
 
-from segkit.formats.options import Reading, ReadOptions, Shape
+from segkit.formats.options import Past, Reading, ReadOptions, Shape
 from segkit.formats.readers import READERS, examine, read, read_bytes
 from segkit.formats.work import Work, WriteOptions
 from segkit.formats.writers import WRITERS, Writer, format_of, write
@@ -8,6 +8,7 @@ from segkit.formats.writers import WRITERS, Writer, format_of, write
 __all__ = [
     "READERS",
     "WRITERS",
+    "Past",
     "ReadOptions",
     "Reading",
     "Shape",

@@ -3,33 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from segkit.core import leipzig, limits
-from segkit.core.analysis import Analysis, Kind, Morph, Span
+from segkit.core.analysis import Analysis, Given, GivenMorph, Kind, Morph, Span
+from segkit.core.decisions import joined_notes
+from segkit.core.entries import Decision, Status
 from segkit.core.letters import graphemes, is_vowel, nfc
 
 _OTHER_BOUNDARIES = ("@@", "<<", ">>", "|", "+", "·", "#", ".", "_", " ")
 _LONGEST = 10 * limits.MAX_GRAPHEMES
 _GAP = 0.8
-_TOLERANCE = 0.55  # Of the longer spelling, which may differ before an analysis counts as another word's.
+_TOLERANCE = 0.55  # Of the longer spelling, which may differ before the cuts count as unknown.
+_SMALL = 2  # Letters in a row, whose respelling leaves a morph the same morph.
 
 
-class GivenMorph(NamedTuple):
-    """A morph as a file gives it. `mark` is the boundary before it, and `lexeme` its dictionary form."""
-
-    text: str
-    gloss: str = ""
-    kind: Kind | None = None
-    mark: str = "-"
-    lexeme: str = ""
-
-
-def unaligned(word: str, form: str, gloss: str) -> Analysis:
-    return replace(Analysis.whole(word), unaligned=(form, gloss))
+def _kept_as_text(word: str, form: str, gloss: str) -> Analysis:
+    return replace(Analysis.whole(word), given=Given(form, gloss))
 
 
 def read_line(word: str, form: str, gloss: str = "", lemma: str = "") -> Analysis:
@@ -39,8 +32,8 @@ def read_line(word: str, form: str, gloss: str = "", lemma: str = "") -> Analysi
     [['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler'], ['ev', 'ler']]
     """
     if len(form) > _LONGEST:
-        return unaligned(word, form, gloss)
-    line = nfc(form)
+        return _kept_as_text(word, form, gloss)
+    line = nfc(form).translate({ord(dash): "-" for dash in leipzig.DASHES if dash not in word})
     if stem := "<<" not in word and re.search("<<(.*)>>", line):
         lemma = stem[1]
     # A space beside a hyphen only lines things up, and is no boundary of its own.
@@ -53,19 +46,37 @@ def read_line(word: str, form: str, gloss: str = "", lemma: str = "") -> Analysi
             gloss = re.sub(r"\s*[+|]\s*" + (r"|\s+" if marks == [" "] else ""), "-", gloss)
     try:
         try:
-            return leipzig.parse(word, line, gloss, lemma)
+            analysis = leipzig.parse(word, line, gloss, lemma)
+            if not _differs_in_case(line, word):
+                return analysis
         except leipzig.GlossMismatch:
             raise
         except leipzig.NotationError:
-            underlying = leipzig.parse(leipzig.spelled(line), line, gloss, lemma)
+            pass
+        underlying = leipzig.parse(leipzig.spelled(line), line, gloss, lemma)
     except leipzig.NotationError:
-        return unaligned(word, form, gloss)
+        return _kept_as_text(word, form, gloss)
     morphs = underlying.morphs
     stretches = sorted((span, owner) for owner, morph in enumerate(morphs) for span in morph.spans)
     texts = [(owner, underlying.word[start:end]) for (start, end), owner in stretches]
     pieces = [GivenMorph(underlying.form(morph), morph.gloss, morph.kind) for morph in morphs]
-    cost, analysis = _project(word, pieces, texts)
-    return analysis if cost <= _TOLERANCE else unaligned(word, form, gloss)
+    return _with_given(word, *_project(word, pieces, texts), (line, nfc(gloss).strip()), pieces)
+
+
+def _differs_in_case(line: str, word: str) -> bool:
+    spelled = leipzig.spelled(line)
+    return spelled != word and spelled.casefold() == word.casefold()
+
+
+def _with_given(
+    word: str, cost: float, derived: Analysis, lines: tuple[str, str], morphs: Sequence[GivenMorph]
+) -> Analysis:
+    """`derived` with what was given, unless that says no more. Past the tolerance, the cuts are unknown."""
+    if cost > _TOLERANCE and len(morphs) > 1:
+        return replace(Analysis.whole(word, lines[1]), given=Given(*lines, False, tuple(morphs)))
+    if lines == leipzig.lines(derived) and not any(morph.extras for morph in morphs):
+        return derived
+    return replace(derived, given=Given(*lines, True, tuple(morphs)))
 
 
 def read_pieces(word: str, pieces: Sequence[GivenMorph]) -> Analysis:
@@ -80,26 +91,75 @@ def read_pieces(word: str, pieces: Sequence[GivenMorph]) -> Analysis:
 
 @lru_cache(maxsize=2**14)
 def _read_pieces(word: str, given: tuple[GivenMorph, ...]) -> Analysis:
-    pieces = [
-        p._replace(text="" if p.text in leipzig.ZEROS else nfc(p.text), gloss=nfc(p.gloss)) for p in given
+    parts = [
+        replace(p, text="" if p.text in leipzig.ZEROS else nfc(p.text), gloss=nfc(p.gloss)) for p in given
     ]
-    if not all(piece.kind for piece in pieces):
-        texts, glosses, _, marks, _ = zip(*pieces, strict=True)
+    if not all(part.kind for part in parts):
+        texts, glosses, marks = zip(*((p.text, p.gloss, p.mark) for p in parts), strict=True)
         guessed = leipzig.guess_kinds(texts, glosses, marks)
-        pieces = [
-            piece._replace(kind=piece.kind or kind) for piece, kind in zip(pieces, guessed, strict=True)
-        ]
-    pieces, stretches = _join_circumfixes(pieces)
+        parts = [replace(part, kind=part.kind or kind) for part, kind in zip(parts, guessed, strict=True)]
+    pieces, stretches = _join_circumfixes(parts)
     cost, analysis = _project(word, pieces, stretches)
     for infix in [owner for owner, piece in enumerate(pieces) if piece.kind is Kind.INFIX][:3]:
         for moved in _infixed(stretches, infix, pieces) if cost and len(word) < 40 else ():
             if (trial := _project(word, pieces, moved))[0] < cost:
                 (cost, analysis), stretches = trial, moved
-    if cost <= _TOLERANCE or len(pieces) == 1 == len(analysis.spans):
-        return analysis
-    form = "".join(piece.mark + (piece.text or leipzig.ZERO) for piece in given)[len(given[0].mark) :]
-    gloss = "".join(piece.mark + (piece.gloss or leipzig.NO_GLOSS) for piece in given)[len(given[0].mark) :]
-    return unaligned(word, form, gloss if any(piece.gloss for piece in given) else "")
+    underlying = _project("".join(text for _, text in stretches), pieces, stretches)[1]
+    return _with_given(word, cost, analysis, leipzig.lines(underlying), parts)
+
+
+def reglossed(analysis: Analysis, glosses: Sequence[str]) -> Analysis:
+    """With other glosses, one for each morph of `analysis.divided`, and all else as it was given."""
+    old = analysis.divided.morphs
+    morphs = tuple(replace(morph, gloss=gloss) for morph, gloss in zip(old, glosses, strict=True))
+    if morphs == old or not (analysis.given and analysis.given.morphs):
+        return analysis if morphs == old else Analysis(analysis.word, morphs)
+    waiting: dict[tuple[Kind | None, str], list[str]] = {}
+    for morph, gloss in zip(old, glosses, strict=True):
+        waiting.setdefault((morph.kind, morph.gloss), []).append(gloss)
+    parts = []
+    for part in analysis.given.morphs:
+        own = waiting.get((part.kind, part.gloss), [part.gloss])  # The halves of a circumfix share one.
+        parts.append(replace(part, gloss=own.pop(0) if len(own) > 1 else own[0]))
+    lines = analysis.given.form, leipzig.lines(read_pieces(analysis.word, parts))[1]
+    return _with_given(
+        analysis.word, float(analysis.unaligned), Analysis(analysis.divided.word, morphs), lines, parts
+    )
+
+
+def respelled(decision: Decision, word: str) -> Decision:
+    """A decision carried over to a new spelling. If that may have moved a cut, it is flagged for a look."""
+    if all(analysis.word == word for analysis in decision.analyses):
+        return decision
+    analyses, plain = zip(*(_respelled(analysis, word) for analysis in decision.analyses), strict=True)
+    if all(plain) or decision.status is not Status.APPROVED:
+        return replace(decision, analyses=analyses)
+    was = f"Approved as {leipzig.lines(decision.analyses[0])[0]} before it was respelled."
+    return Decision(Status.FLAGGED, analyses, decision.how, joined_notes([decision.note, was]))
+
+
+def _respelled(analysis: Analysis, word: str) -> tuple[Analysis, bool]:
+    """Also whether each change was small and lay within one morph."""
+    changes = [op for op in SequenceMatcher(None, analysis.word, word).get_opcodes() if op[0] != "equal"]
+    spans, plain = analysis.spans, True
+    for _, start, end, new_start, new_end in changes:
+        inside = any(a <= start and end <= b if start < end else a < start < b for a, b in spans)
+        at_edge = start == end and start in (0, len(analysis.word)) and new_end - new_start == 1
+        plain &= (inside or at_edge) and max(end - start, new_end - new_start) <= _SMALL
+
+    def moved(at: int) -> int:
+        earlier = [op for op in changes if op[1] < at or at == len(analysis.word)]
+        if not earlier:
+            return at
+        _, start, end, new_start, new_end = earlier[-1]
+        return new_end + at - end if at >= end else min(new_end, new_start + at - start)
+
+    morphs = tuple(
+        replace(m, spans=tuple((moved(a), moved(b)) for a, b in m.spans if moved(a) < moved(b)))
+        for m in analysis.morphs
+    )
+    kept = sum(len(morph.spans) for morph in morphs) == len(spans)
+    return Analysis(word, morphs, analysis.given), plain and kept
 
 
 Stretches = list[tuple[int, str]]  # Each is the number of a morph, and some of its letters.
@@ -112,7 +172,7 @@ def _join_circumfixes(parts: Sequence[GivenMorph]) -> tuple[list[GivenMorph], St
     for part in parts:
         if part.kind is Kind.CIRCUMFIX and opened:
             owner = opened.pop()
-            pieces[owner] = pieces[owner]._replace(text=f"{pieces[owner].text}…{part.text}")
+            pieces[owner] = replace(pieces[owner], text=f"{pieces[owner].text}…{part.text}")
         else:
             owner = len(pieces)
             pieces.append(part)
@@ -139,12 +199,15 @@ def _project(word: str, pieces: Sequence[GivenMorph], stretches: Stretches) -> t
     if spelling == word:
         cost, owned = 0.0, [(owner, text) for owner, text in stretches if text]
     else:
-        below = [(owner, letter) for owner, text in stretches for letter in graphemes(text)]
+        brackets = set("()") - set(word)  # The optional sound of -(I)m may be there or not.
+        below = [(owner, g) for owner, text in stretches for g in graphemes(text) if g not in brackets]
         surface = graphemes(word)
         if not below or max(len(below), len(surface)) > limits.MAX_GRAPHEMES:
-            return 1.0, Analysis.whole(word, pieces[0].gloss)
-        cost, owners = _match(below, surface)
+            return 2.0, Analysis.whole(word, pieces[0].gloss)
+        cost, owners, added = _match(below, surface)
         cost, owned = cost / max(len(below), len(surface)), list(zip(owners, surface, strict=True))
+        if any(owners[at - 1] != owners[at] and not _links(surface, at) for at in added if at):
+            cost += 1  # Either morph might own that letter.
     spans: list[list[Span]] = [[] for _ in pieces]
     at = 0
     for owner, text in owned:
@@ -167,8 +230,17 @@ def _letters(text: str) -> str:
     return re.sub("[-+_ …]", "", text)
 
 
-def _match(below: Stretches, surface: Sequence[str]) -> tuple[float, list[int]]:
-    """The cheapest edit of the underlying letters into the surface ones, and the morph of each of those."""
+def _links(letters: Sequence[str], at: int) -> bool:
+    """Whether an added letter is the kind that comes between morphs: it doubles one, or keeps two apart."""
+    around = [*letters[at - 1 : at], *letters[at + 1 : at + 2]]
+    vowel = is_vowel(letters[at]) and letters[at] != "y"  # A y that is added is a glide.
+    parts = all(is_vowel(letter) != vowel for letter in around)
+    return parts or letters[at] in around or not letters[at][0].isalpha()
+
+
+def _match(below: Stretches, surface: Sequence[str]) -> tuple[float, list[int], list[int]]:
+    """The cheapest edit of the underlying letters into the surface ones, the morph of each of those, and
+    the places of those that are added."""
     gaps = [0.1 if letter in "-+_= " else _GAP for letter in surface]
     costs = [[0.0]]
     for gap in gaps:
@@ -178,7 +250,7 @@ def _match(below: Stretches, surface: Sequence[str]) -> tuple[float, list[int]]:
         for j, shown in enumerate(surface):
             row.append(min(above[j] + _difference(letter, shown), above[j + 1] + _GAP, row[j] + gaps[j]))
         costs.append(row)
-    owners, i, j = [], len(below), len(surface)
+    owners, added, i, j = [], [], len(below), len(surface)
     while j:
         if i and costs[i][j] == costs[i - 1][j - 1] + _difference(below[i - 1][1], surface[j - 1]):
             i, j = i - 1, j - 1
@@ -188,8 +260,9 @@ def _match(below: Stretches, surface: Sequence[str]) -> tuple[float, list[int]]:
         else:
             # An added sound opens the next morph (araba-yı); a spelled hyphen closes the last one.
             j -= 1
+            added.append(j)
             owners.append(below[max(0, i - 1) if gaps[j] < _GAP else min(i, len(below) - 1)][0])
-    return costs[-1][-1], owners[::-1]
+    return costs[-1][-1], owners[::-1], added
 
 
 @lru_cache(maxsize=2**14)

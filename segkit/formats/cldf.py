@@ -63,7 +63,7 @@ def _segments(result: Result, shown: Shown) -> str:
 def _examples(shown: Shown, language: str) -> Rows:
     approved = Shown(shown.work, replace(shown.options, guesses=False))
     rows = [["ID", "Language_ID", "Primary_Text", "Analyzed_Word", "Gloss", "Translated_Text"]]
-    for sentence, items in (each for source in shown.texts for each in sentences(source)):
+    for sentence, items in (each for source in shown.texts for each in sentences(approved, source)):
         if columns := of_sentence(approved, sentence, items).columns:
             words, glosses = "\t".join(f for f, _ in columns), "\t".join(g or "?" for _, g in columns)
             rows.append([str(len(rows)), language, sentence.text, words, glosses, sentence.translation])

@@ -42,6 +42,10 @@ class _Annotation:
             return [self]
         return [found for child in self.children for found in child.below(roles, wanted)]
 
+    def unused(self, roles: Mapping[str, Role]) -> list["_Annotation"]:
+        own = [self] if roles[self.group] is Role.IGNORE and self.value else []
+        return own + [found for child in self.children for found in child.unused(roles)]
+
     def line_of(self, roles: Mapping[str, Role], wanted: Role, joint: str = " ") -> str:
         return joint.join(found.value for found in self.below(roles, wanted) if found.value)
 
@@ -63,7 +67,8 @@ def read(data: bytes, reading: Reading) -> Dataset:
         if tokens := _tokens(collector, top, roles):
             spoken = top.line_of(roles, Role.SENTENCE) or " ".join(token for token, _ in tokens)
             translation = top.line_of(roles, Role.TRANSLATION) or timed.get(top.time, "")
-            text.add_sentence(collector, Sentence(spoken, translation), tokens, top.line)
+            extras = tuple((each.group, "", each.value) for each in top.unused(roles))
+            text.add_sentence(collector, Sentence(spoken, translation, extras=extras), tokens, top.line)
     return collector.dataset()
 
 

@@ -11,10 +11,10 @@ import regex
 from segkit.core import leipzig
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Result, Status
-from segkit.core.sources import Occurrence, Sentence
+from segkit.core.sources import Sentence
 from segkit.core.tex import tex
 from segkit.formats.reports import page
-from segkit.formats.work import Shown, sentences
+from segkit.formats.work import InSentence, Shown, sentences
 
 _LABEL = regex.compile(r"(?<![\p{L}\p{M}\d])(?!I\b)(\d*[A-Z][A-Z\d]*)(?![\p{L}\p{M}])")
 _DOCUMENT = r"""% Compile with XeLaTeX or LuaLaTeX, in a font that has the language's letters.
@@ -54,7 +54,7 @@ class Example:
         self.guessed |= result.status is not Status.APPROVED
 
 
-def of_sentence(shown: Shown, sentence: Sentence, items: Sequence[Occurrence | str]) -> Example:
+def of_sentence(shown: Shown, sentence: Sentence, items: Sequence[InSentence | str]) -> Example:
     """A word whose analysis is not to be shown stands undivided and unglossed."""
     example, opening = Example(sentence.translation), ""
     for item in items:
@@ -63,8 +63,8 @@ def of_sentence(shown: Shown, sentence: Sentence, items: Sequence[Occurrence | s
         elif isinstance(item, str):
             example.columns[-1] = example.columns[-1][0] + item, example.columns[-1][1]
         else:
-            if shown.includes(result := shown.result(item)):
-                example.add(result, shown.analyses(item)[0], item.typed)
+            if shown.includes(item.result):
+                example.add(item.result, item.result.analysis, item.typed)
             else:
                 example.columns.append((item.typed, ""))
             example.columns[-1], opening = (opening + example.columns[-1][0], example.columns[-1][1]), ""
@@ -72,15 +72,18 @@ def of_sentence(shown: Shown, sentence: Sentence, items: Sequence[Occurrence | s
 
 
 def _examples(shown: Shown) -> Iterator[Example]:
-    texts = {sentence: items for source in shown.texts for sentence, items in sentences(source)}
+    texts = [each for source in shown.texts for each in sentences(shown, source)]
     chosen = shown.options.chosen
-    for item in [*texts, *(r.entry.id for r in shown.outside(shown.texts))] if chosen is None else chosen:
+    if chosen is None:
+        yield from (example for each in texts if (example := of_sentence(shown, *each)).columns)
+    items = dict(reversed(texts))
+    for item in (r.entry.id for r in shown.outside(shown.texts)) if chosen is None else chosen:
         if isinstance(item, Sentence):
-            if (example := of_sentence(shown, item, texts.get(item, ()))).columns:
+            if (example := of_sentence(shown, item, items.get(item, ()))).columns:
                 yield example
         elif item in shown.by_id and shown.includes(result := shown.by_id[item]):
             for analysis in result.analyses:
-                example = Example(result.entry.meaning)
+                example = Example("; ".join(result.entry.meanings))
                 example.add(result, analysis)
                 yield example
 

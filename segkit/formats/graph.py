@@ -42,7 +42,8 @@ html, body, #graph { margin: 0; height: 100%; overflow: hidden;
 def write(shown: Shown) -> bytes:
     inventory = Inventory.of(shown.results)
     group = inventory.word_classes[0] if shown.options.word_class is None else shown.options.word_class
-    return html(ordering(inventory, group, without=shown.work.evidence.noise(group))).encode()
+    trusted = shown.work.evidence.trusted(inventory, group, shown.work.knowledge.features)
+    return html(ordering(trusted, group)).encode()
 
 
 def name(label: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from segkit.core import leipzig
-from segkit.core.analysis import Analysis, Kind
+from segkit.core.analysis import Analysis, Extras, GivenMorph, Kind
 from segkit.core.entries import Entry, Status
 from segkit.core.features import word_class
 from segkit.formats.work import Shown
@@ -37,14 +37,25 @@ class FlexMorph(NamedTuple):
     form: str
     type: str
     lexeme: Lexeme
+    extras: Extras = ()  # All that FLEx said of it, if it came from there.
+
+
+def _as_given(morph: GivenMorph) -> FlexMorph:
+    said = {name: value for name, _, value in reversed(morph.extras)}
+    form, kind = said.get("txt") or said.get("cf", ""), said.get("@type") or morph.kind or "stem"
+    return FlexMorph(form, kind, Lexeme(said.get("cf") or form, kind, morph.gloss), morph.extras)
 
 
 def morphs(analysis: Analysis) -> list[FlexMorph]:
     """Each morph as its own lexeme, or as its underlying form. A circumfix is a prefix and a suffix."""
-    if analysis.unaligned:
-        forms, glosses = map(leipzig.split, analysis.unaligned)
-        glosses = glosses if len(glosses) == len(forms) else [analysis.unaligned[1], *[""] * len(forms)]
+    given = analysis.given
+    if given and given.morphs and all(morph.extras for morph in given.morphs):
+        return list(map(_as_given, given.morphs))
+    if given and not given.morphs:
+        forms, glosses = leipzig.split(given.form), leipzig.split(given.gloss)
+        glosses = glosses if len(glosses) == len(forms) else [given.gloss, *[""] * len(forms)]
         return [FlexMorph(f, "stem", Lexeme(f, "stem", g)) for f, g in zip(forms, glosses, strict=False) if f]
+    analysis = analysis.divided
     placed, before, reached = [], True, 0
     for morph in analysis.morphs:
         before = before and morph.kind is not Kind.STEM
@@ -68,7 +79,7 @@ class FlexLexicon:
         self.shown = shown
         counts: Counter[tuple[object, Lexeme]] = Counter(
             (self._morpheme(result.entry, morph), morph.lexeme)
-            for result in shown.results
+            for result in shown.analysed
             for analysis in result.analyses
             for morph in morphs(analysis)
         )
@@ -83,6 +94,9 @@ class FlexLexicon:
 
     def morphs(self, entry: Entry, analysis: Analysis) -> Iterator[FlexMorph]:
         for morph in morphs(analysis):
+            if morph.extras:
+                yield morph
+                continue
             lexeme = self._commonest.get(self._morpheme(entry, morph), morph.lexeme)
             # A capital at the start of a sentence makes no new morpheme.
             small = lexeme._replace(form=lexeme.form[:1].lower() + lexeme.form[1:])
@@ -96,9 +110,13 @@ class FlexLexicon:
         shapes: dict[Lexeme, dict[tuple[str, str], None]] = {}
         classes: dict[Lexeme, str] = {}
         approved: set[Lexeme] = set()
-        for result in self.shown.results:
+        for result in self.shown.analysed:
             for analysis in result.analyses:
-                for morph in () if analysis.unaligned else self.morphs(result.entry, analysis):
+                for morph in (
+                    ()
+                    if analysis.given and not analysis.given.morphs
+                    else self.morphs(result.entry, analysis)
+                ):
                     shapes.setdefault(morph.lexeme, {})[morph.form, morph.type] = None
                     classes.setdefault(morph.lexeme, word_class(result.entry))
                     approved.update([morph.lexeme] * (result.status is Status.APPROVED))

@@ -65,7 +65,7 @@ def read(data: bytes, reading: Reading) -> Dataset:
             grammar = entry.find("sense/grammatical-info")
             word = Entry(
                 nfc(head), word_class="" if grammar is None else grammar.get("value", ""), meaning=meaning
-            )
+            ).also_meaning(_in_language(sense, "gloss", glossing) for sense in entry.iterfind("sense"))
             outcome = "entries read as words" if collector.add(word, head, line, line) else "entries left out"
         collector.account[outcome] += 1
     return collector.dataset(writing_system=system, gloss_language=glossing)

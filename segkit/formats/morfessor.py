@@ -10,7 +10,7 @@ from segkit.formats.files import decode
 from segkit.formats.options import Reading, Shape
 from segkit.formats.table.proposal import Arrangement
 from segkit.formats.table.sheets import Sheet
-from segkit.formats.table.tables import WordTable
+from segkit.formats.table.words import WordTable
 from segkit.formats.work import Shown
 
 _STATUS_LINE = "# segkit status: "  # Morfessor skips comments, so one can mark the guesses below it.

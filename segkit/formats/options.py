@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
+from segkit.core.decisions import stance
+from segkit.core.entries import Decision
 from segkit.core.errors import SegkitError
-from segkit.core.sources import Dataset, Role
+from segkit.core.sources import Dataset, Role, Source
 
 T = TypeVar("T")
 
@@ -39,9 +41,30 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True, kw_only=True):
     divided: bool | None = None  # Whether words are typed with their boundaries, as in `ev-ler`.
     affixes: bool | None = None  # Whether `-ka` is a known affix and not a word.
     fill_down: bool | None = None  # Whether an empty lemma cell continues the one above.
+    approve: bool | None = None  # Whether segmentations that may be segkit's own guesses are the user's.
 
 
 PROPOSED = ReadOptions()
+# How the words of a table are typed, which its exports and its newer versions share.
+HABITS = ("language", "skip", "variants", "brackets", "divided", "affixes", "fill_down")
+
+
+class Past(Struct, frozen=True):
+    """What the open project knows that bears on a new file: its files, and what it has exported.
+
+    `sent` has, for each spelling, the id of its entry with each thing that an export said of it.
+    """
+
+    sources: Sequence[Source] = ()
+    sent: Mapping[str, Sequence[tuple[str, Decision]]] = {}
+
+    def has_sent(self, decision: Decision) -> bool:
+        status, lines = stance(decision)
+        sent = (stance(each) for a in decision.analyses[:1] for _, each in self.sent.get(a.word, ()))
+        return any(status is other and lines <= all_lines for other, all_lines in sent)
+
+
+NO_PAST = Past()
 
 
 @dataclass(frozen=True)
@@ -75,6 +98,8 @@ class Reading:
 
     name: str
     options: ReadOptions
+    past: Past = NO_PAST
+    earlier: ReadOptions = PROPOSED  # The answers that were given for an earlier version of the file.
     choices: list[Choice] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
     roles: Sequence[Role] = ()  # Those that the columns can be given.
@@ -84,6 +109,19 @@ class Reading:
     @property
     def questions(self) -> list[Choice]:
         return [choice for choice in self.choices if choice.open]
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        """What a newer version need not ask again. Whose the segmentations are is asked every time."""
+        settled = (c for c in self.choices if (c.doubtful or c.option in HABITS) and not c.open)
+        found = {choice.option: choice.value for choice in settled if choice.option != "approve"}
+        return found | ({"columns": self.options.columns} if self.options.columns else {})
+
+    def follow(self, source: Source) -> None:
+        """Take `source` for an earlier version of this file."""
+        self.earlier = convert(
+            (source.layout.settings if source.layout else {}) | source.answers, ReadOptions
+        )
 
     def result(self) -> Dataset:
         if self.dataset is None:
@@ -95,8 +133,10 @@ class Reading:
     ) -> T:
         """The user's answer, or else the proposal. Without either, reading stops here."""
         given: T | None = getattr(self.options, option)
-        value = proposal if given is None else given
         doubtful = not sure or proposal is None
+        if given is None and (doubtful or option in HABITS):
+            given = _still_fitting(option, getattr(self.earlier, option), answers)
+        value = proposal if given is None else given
         if value is not None and value not in answers:
             answers = {**answers, value: str(value)}
         choice = Choice(option, question, answers, value, doubtful and given is None, doubtful)
@@ -122,6 +162,7 @@ class Reading:
         """The role of each marker or tier: the user's, or else the proposed one."""
         self.columns, self.roles = list(proposed), roles
         found = {column.name: column.role for column in proposed}
+        found |= {name: role for name, role in self.earlier.columns.items() if name in found}
         for name, role in self.options.columns.items():
             found[self.find(name.lstrip("\\"), list(found), noun)] = role
         self.columns = [Column(c.name, found[c.name], c.examples) for c in proposed]
@@ -129,6 +170,14 @@ class Reading:
 
     def fault(self, message: str) -> SegkitError:
         return SegkitError(f"{self.name}: {message}")
+
+
+def _still_fitting(option: str, earlier: Any, answers: Mapping[T, str]) -> T | None:
+    """An earlier answer, if it is on offer. One that listed marks holds while there are no new ones."""
+    every: Any = next(iter(answers), None)
+    if option in ("skip", "variants") and earlier and set(every) <= set(earlier):
+        return cast(T, every)
+    return earlier if earlier in answers else None
 
 
 def listed(items: Sequence[object], most: int = 12) -> str:

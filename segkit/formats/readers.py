@@ -10,7 +10,7 @@ from segkit.core.errors import SegkitError
 from segkit.core.sources import Dataset
 from segkit.formats import elan, flextext, lift, morfessor, morphagram, text, toolbox, unimorph
 from segkit.formats.files import decode, open_archive
-from segkit.formats.options import PROPOSED, Reading, ReadOptions
+from segkit.formats.options import NO_PAST, PROPOSED, Past, Reading, ReadOptions
 from segkit.formats.table import headings, sheets, tables
 
 
@@ -36,7 +36,7 @@ _FOREIGN = {
     b"{\\rtf": "a word processor's document",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
-    b"SQLite format": "a database, perhaps a project",
+    b"SQLite format": "a database, or a project whose name does not end in .segkit",
     b"\x1f\x8b": "compressed",
 }
 
@@ -57,9 +57,12 @@ def read_bytes(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Datas
     return examine(data, name, options).result()
 
 
-def examine(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Reading:
+def examine(data: bytes, name: str, options: ReadOptions = PROPOSED, past: Past = NO_PAST) -> Reading:
     """Read as far as possible, and return the choices that were made, with the dataset or the error."""
-    reading = Reading(name, options)
+    reading = Reading(name, options, past)
+    for source in past.sources:
+        if same_name(source.name, name):
+            reading.follow(source)
     try:
         if len(data) > limits.MAX_FILE_BYTES:
             raise reading.fault(f"it is larger than the limit of {limits.MAX_FILE_BYTES >> 20} MB.")
@@ -74,6 +77,16 @@ def examine(data: bytes, name: str, options: ReadOptions = PROPOSED) -> Reading:
     except SegkitError as error:
         reading.error = error
     return reading
+
+
+def same_name(earlier: str, later: str) -> bool:
+    """Whether one file is named as a version of the other.
+
+    >>> [same_name("Nouns.csv", name) for name in ["nouns (2).csv", "Nouns v3.xlsx", "Nounstems.csv"]]
+    [True, True, False]
+    """
+    short, long = sorted((Path(name).stem.casefold() for name in (earlier, later)), key=len)
+    return long.startswith(short) and not long[len(short) : len(short) + 1].isalpha()
 
 
 def _unpacked(data: bytes, reading: Reading) -> tuple[bytes, str | None]:

@@ -7,13 +7,12 @@ from itertools import pairwise
 import regex
 
 from segkit.core import leipzig
-from segkit.core.analysis import Analysis, Kind
+from segkit.core.analysis import Analysis, GivenMorph, Kind
 from segkit.core.entries import Entry
 from segkit.core.letters import nfc
 from segkit.core.sources import Dataset, Sentence
 from segkit.formats import align
-from segkit.formats.align import GivenMorph
-from segkit.formats.collect import Collector, affix, imported
+from segkit.formats.collect import Collector, Spoken, affix, imported
 from segkit.formats.files import decode
 from segkit.formats.options import Reading
 
@@ -39,6 +38,18 @@ def bare(token: str) -> str:
     return found[1] if found else ""
 
 
+def _bare_morph(form: str) -> str:
+    """Like `bare`, but the brackets around an optional sound stay.
+
+    >>> [_bare_morph(form) for form in ["(s)I(n),", "(ev", "(ev)"]]
+    ['(s)I(n)', 'ev', '(ev)']
+    """
+    core = bare(form)
+    before, _, after = form.partition(core) if core else ("", "", "")
+    bracketed = "(" * before.endswith("(") + core + ")" * after.startswith(")")
+    return bracketed if bracketed.count("(") == bracketed.count(")") else core
+
+
 def read(data: bytes, reading: Reading) -> Dataset:
     collector = Collector(reading, "text")
     whole = decode(data, reading)
@@ -60,7 +71,7 @@ Token = tuple[str, Analysis | None]  # As typed, perhaps with punctuation.
 
 def add_sentence(collector: Collector, sentence: Sentence, tokens: Sequence[Token], line: int) -> None:
     words = [
-        (typed, Entry(nfc(typed), decision=imported([analysis]) if analysis else None))
+        Spoken(typed, Entry(nfc(typed), decision=imported([analysis]) if analysis else None))
         for token, analysis in tokens
         if (typed := bare(token))
     ]
@@ -78,7 +89,7 @@ def analysed(token: str, morphs: Sequence[tuple[str, str]]) -> Token:
     if not word or not morphs:
         return token, None
     if len(morphs) == 1 and re.search("[-=~<]", form := morphs[0][0].strip("-=")):
-        line = form if leipzig.ZERO in form else bare(form)
+        line = form if leipzig.ZERO in form else _bare_morph(form)
         line = "<" * (line.count(">") > line.count("<")) + line + ">" * (line.count("<") > line.count(">"))
         if nfc(line).casefold() != word.casefold() or len(leipzig.split(morphs[0][1])) > 1:
             return token, align.read_line(word, line, morphs[0][1])
@@ -97,7 +108,7 @@ def _pieces(morphs: Sequence[tuple[str, str]]) -> Iterator[GivenMorph]:
         gloss = "" if "***" in gloss else gloss.strip("-=")  # Toolbox's mark for a failed look-up.
         mark = "=" if kind is Kind.CLITIC else "-"
         yield GivenMorph(
-            bare(form.strip("-=")) or form.strip("-="),
+            _bare_morph(form.strip("-=")) or form.strip("-="),
             gloss,
             kind or (Kind.STEM if any(kinds) else None),
             mark,

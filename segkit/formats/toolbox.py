@@ -57,7 +57,7 @@ def read(data: bytes, reading: Reading) -> Dataset:
         elif line.strip():
             collector.report(number, "It stands before the first marker.", line)
     roles = reading.assign(_propose(fields), [Role.IGNORE, *_TEXT, *_LEXICON], "marker")
-    used = [(roles[field.marker], field) for field in fields if roles.get(field.marker, "ignore") != "ignore"]
+    used = [(roles[field.marker], field) for field in fields if field.marker in roles]
     if Role.HEADWORD in roles.values():
         for record in _records(used, Role.HEADWORD):
             _add_lexeme(collector, record)
@@ -125,7 +125,8 @@ def _add_lexeme(collector: Collector, record: Fields) -> None:
         collector.add_affixes([known])
         outcome = "entries read as affixes or clitics"
     else:
-        entry = Entry(nfc(head.value), word_class=word_class, meaning=meaning)
+        senses = (field.value for role, field in record if role is Role.MEANING)
+        entry = Entry(nfc(head.value), word_class=word_class).also_meaning(senses)
         added = collector.add(entry, head.value, head.line, head.line)
         outcome = "entries read as words" if added else "entries left out"
     collector.account[outcome] += 1
@@ -141,7 +142,8 @@ def _add_texts(collector: Collector, fields: Fields, roles: set[Role]) -> None:
         if tokens:
             translation = " ".join(field.value for role, field in record if role is Role.TRANSLATION).strip()
             reference = _first(record, Role.REFERENCE).value
-            sentence = Sentence(" ".join(token for token, _ in tokens), translation, title, reference)
+            extras = tuple((f.marker, "", f.raw) for role, f in record if role is Role.IGNORE and f.raw)
+            sentence = Sentence(" ".join(token for token, _ in tokens), translation, title, reference, extras)
             text.add_sentence(collector, sentence, tokens, groups[0][0][1].line)
 
 

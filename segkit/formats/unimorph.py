@@ -11,7 +11,7 @@ from segkit.formats.collect import Collector
 from segkit.formats.options import Reading, Shape
 from segkit.formats.table import sheets
 from segkit.formats.table.proposal import Arrangement
-from segkit.formats.table.tables import WordTable
+from segkit.formats.table.words import WordTable
 from segkit.formats.work import Shown
 
 

@@ -1,7 +1,8 @@
 """The formats that are written. A new one is a function from `Shown` to bytes, and a line in `WRITERS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -19,6 +20,8 @@ class Writer:
     render: Callable[[Shown], bytes]
     marks_guesses: bool = False
     fits: Callable[[str], bool] = lambda word: True  # Whether the format can spell a word.
+    omits: Callable[[Shown], str] = lambda shown: ""  # A sentence on any other words that it leaves out.
+    returns: bool = False  # Whether it has a record, by which a correction made outside can be told.
 
     def shown(self, work: Work, options: WriteOptions = DEFAULTS) -> Shown:
         guesses = self.marks_guesses if options.guesses is None else options.guesses
@@ -36,7 +39,9 @@ class Writer:
         """A sentence on the words that the format cannot hold, if there are any."""
         words = [result.entry.word for result in shown.results if not self.fits(result.entry.word)]
         return (
-            f"{self.title} cannot spell these words, which are left out: {listed(words, 5)}." if words else ""
+            f"{self.title} cannot spell these words, which are left out: {listed(words, 5)}."
+            if words
+            else self.omits(shown)
         )
 
 
@@ -47,20 +52,24 @@ def _graph(shown: Shown) -> bytes:
 
 
 WRITERS = {
-    "xlsx": Writer("Excel workbook", ".xlsx", spreadsheet.write_xlsx, marks_guesses=True),
-    "csv": Writer("CSV", ".csv", spreadsheet.write_csv, marks_guesses=True),
-    "tsv": Writer("TSV", ".tsv", spreadsheet.write_tsv, marks_guesses=True),
-    "flex": Writer(
-        "FLEx texts with their lexicon", ".flex.zip", flextext.write_with_lexicon, marks_guesses=True
+    "xlsx": Writer("Excel workbook", ".xlsx", spreadsheet.write_xlsx, True, returns=True),
+    "csv": Writer(
+        "CSV", ".csv", spreadsheet.write_csv, True, omits=spreadsheet.beyond_one_table, returns=True
     ),
-    "flextext": Writer("FLEx texts alone", ".flextext", flextext.write, marks_guesses=True),
+    "tsv": Writer(
+        "TSV", ".tsv", spreadsheet.write_tsv, True, omits=spreadsheet.beyond_one_table, returns=True
+    ),
+    "flex": Writer(
+        "FLEx texts with their lexicon", ".flex.zip", flextext.write_with_lexicon, True, returns=True
+    ),
+    "flextext": Writer("FLEx texts alone", ".flextext", flextext.write, True, returns=True),
     "lift": Writer("LIFT lexicon alone", ".lift", lift.write),
     "word": Writer("Examples for Word", ".html", examples.write_html),
     "gb4e": Writer("LaTeX examples (gb4e)", ".tex", examples.write_gb4e),
     "expex": Writer("LaTeX examples (expex)", ".expex.tex", examples.write_expex),
     "allomorphs": Writer("Allomorph table", ".allomorphs.html", reports.write_allomorphs, marks_guesses=True),
     "graph": Writer("Graph of morpheme order", ".graph.html", _graph),
-    "cldf": Writer("CLDF", ".zip", cldf.write, marks_guesses=True),
+    "cldf": Writer("CLDF", ".zip", cldf.write, True, returns=True),
     "unimorph": Writer("UniMorph", ".segmentations", unimorph.write, fits=unimorph.fits),
     "morfessor": Writer("Morfessor", ".txt", morfessor.write, fits=morfessor.fits),
 }
@@ -84,3 +93,11 @@ def format_of(file_name: str) -> str:
         suffixes = ", ".join(writer.suffix for writer in WRITERS.values())
         raise SegkitError(f"The name “{file_name}” does not tell the format. End it with one of: {suffixes}.")
     return max(fitting, key=lambda name: len(WRITERS[name].suffix))
+
+
+def check_target(output: Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse to write over a file that was read, or into a folder that is not there."""
+    if output.exists() and any(Path(each).exists() and output.samefile(each) for each in inputs):
+        raise SegkitError(f"“{output}” is the input. Choose another name, so that it is not overwritten.")
+    if not output.parent.is_dir():
+        raise SegkitError(f"There is no folder “{output.parent}”.")

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from segkit.core.analysis import Kind
 from segkit.core.features import gloss
+from segkit.grammar.inventory import Inventory
+from segkit.grammar.knowledge import FeatureChoices
 
 
 class Verdict(StrEnum):
@@ -61,11 +63,18 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     precedences: tuple[Precedence, ...] = ()
     traces: tuple[Trace, ...] = ()
 
-    def judged(self, group: str, *verdicts: Verdict) -> list[str]:
-        """The glosses of a word class's features that have one of these verdicts, commonest first."""
-        found = [f for f in self.tags if f.word_class == group and f.verdict in verdicts]
+    def judged(self, group: str, choices: FeatureChoices, *verdicts: Verdict) -> list[str]:
+        """The glosses of a class's features with one of these verdicts, unless the user overruled it."""
+        ruled: list[tuple[str, ...]]
+        ruled = [(tag,) for name, tag, unmarked in choices.unmarked if name == group and not unmarked]
+        ruled += [tuple(sorted(tags)) for name, tags, fused in choices.fused if name == group and fused]
+        found = [
+            f for f in self.tags if f.word_class == group and f.verdict in verdicts and f.tags not in ruled
+        ]
         return [gloss(finding.tags) for finding in sorted(found, key=lambda finding: -finding.words)]
 
-    def noise(self, group: str) -> list[str]:
-        """The glosses whose few or scattered morphs say nothing about order."""
-        return self.judged(group, Verdict.INCONSISTENT, Verdict.UNMARKED)
+    def trusted(self, inventory: Inventory, group: str, choices: FeatureChoices) -> Inventory:
+        """Without the model's few or scattered morphs for a feature, which say nothing of shape or order."""
+        return inventory.without_guessed(
+            group, self.judged(group, choices, Verdict.INCONSISTENT, Verdict.UNMARKED)
+        )

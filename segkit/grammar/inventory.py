@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from segkit.core.affixes import Affix
 from segkit.core.analysis import Analysis, Kind, Morph
-from segkit.core.entries import Result
+from segkit.core.entries import Result, Status
 from segkit.core.features import word_class
 from segkit.core.letters import fold, graphemes
 
@@ -30,6 +32,11 @@ class Allomorph(NamedTuple):
     @property
     def affix(self) -> Affix:
         return Affix(self.form, self.kind, self.gloss, self.side < 0 and self.kind is not Kind.PREFIX)
+
+    @property
+    def ruled(self) -> Affix:
+        """As a ruling names it, which holds for its word class alone."""
+        return replace(self.affix, word_class=self.word_class)
 
     @property
     def written(self) -> str:
@@ -84,7 +91,7 @@ class Inventory:
 
         def enter(key: str, result: Result, change: Callable[["_Draft", Hashable, str], None]) -> None:
             group = word_class(result.entry)
-            for analysis in result.analyses:
+            for analysis in (each.divided for each in result.analyses):
                 found = allomorphs(analysis, group)
                 for each in found:
                     if each.kind is Kind.STEM:
@@ -113,6 +120,28 @@ class Inventory:
             if (either := old or result) and either.entry.lemma and not (old and result):
                 (drafts[3].add if result else drafts[3].remove)(either.entry.lemma, key)
         return Inventory(results, *(draft.index for draft in drafts))
+
+    def without_guessed(self, group: str, labels: Collection[str]) -> "Inventory":
+        """With these morphemes of a word class only in the words that the user has approved."""
+        if not labels:
+            return self
+
+        def approved(members: Iterable[str]) -> dict[str, None]:
+            return {key: None for key in members if self.results[key].status is Status.APPROVED}
+
+        by_affix = {
+            each: approved(members) if each.word_class == group and each.label in labels else members
+            for each, members in self.by_affix.items()
+        }
+        by_pattern: dict[tuple[str, tuple[str, ...]], dict[str, None]] = {}
+        for (of, pattern), members in self.by_pattern.items():
+            rest = tuple(label for label in pattern if of != group or label not in labels)
+            vouched = approved(members) if rest != pattern else {}
+            by_pattern.setdefault((of, pattern), {}).update(vouched)
+            by_pattern.setdefault((of, rest), {}).update({key: None for key in members if key not in vouched})
+        affixes = {each: members for each, members in by_affix.items() if members}
+        patterns = {pattern: members for pattern, members in by_pattern.items() if members}
+        return Inventory(self.results, affixes, self.by_stem, patterns, self.by_lemma)
 
     @cached_property
     def word_classes(self) -> list[str]:
@@ -154,6 +183,12 @@ class Inventory:
         found = [(taken, sorted(stems)) for taken, stems in groups.items() if len(taken) > 1]
         return sorted(found, key=lambda item: (-(len(item[1]) - 1) * len(item[0]), item[0]))
 
+    def underlying(self, allomorph: Allomorph) -> list[str]:
+        """The underlying forms that an allomorph's words give it, commonest first."""
+        analyses = (each.divided for key in self.words_with(allomorph) for each in self.results[key].analyses)
+        forms = Counter(morph.underlying for each in analyses for morph in morphs_of(each, allomorph))
+        return [form for form, _ in forms.most_common() if form]
+
     def neighbours(
         self, allomorph: Allomorph, words: Iterable[str], letters: Sequence[str] = ()
     ) -> tuple[Counter[str], Counter[str]]:
@@ -161,7 +196,7 @@ class Inventory:
         before: Counter[str] = Counter()
         after: Counter[str] = Counter()
         for key in words:
-            for analysis in self.results[key].analyses:
+            for analysis in (each.divided for each in self.results[key].analyses):
                 for morph in morphs_of(analysis, allomorph):
                     if morph.spans:
                         word = fold(analysis.word)

@@ -68,15 +68,13 @@ class Ordering:
         ]
 
 
-def ordering(
-    inventory: Inventory, group: str, most: int = MOST_MORPHEMES, without: Collection[str] = ()
-) -> Ordering:
-    """The order of the `most` commonest morphemes of the word class `group`, `without` some labels."""
+def ordering(inventory: Inventory, group: str, most: int = MOST_MORPHEMES) -> Ordering:
+    """The order of the `most` commonest morphemes of the word class `group`."""
     patterns = [(sequences, len(members)) for sequences, members in _patterns(inventory, group)]
     counts: Counter[str] = Counter()
     for sequences, size in patterns:
         counts.update({label: size for labels in sequences for label in labels})
-    affixes = sorted(counts.keys() - {STEM, *without}, key=lambda label: (-counts[label], label))
+    affixes = sorted(counts.keys() - {STEM}, key=lambda label: (-counts[label], label))
     words = {label: counts[label] for label in [STEM, *affixes[:most]]}
     before: Counter[tuple[str, str]] = Counter()
     for sequences, size in patterns:

@@ -8,6 +8,7 @@ from segkit.core.analysis import Analysis
 from segkit.core.entries import Decision, How, Result, Status
 from segkit.core.errors import SegkitError
 from segkit.core.letters import nfc
+from segkit.formats import align
 from segkit.grammar.inventory import Allomorph, morphs_of
 from segkit.project.workspace import Workspace
 
@@ -37,38 +38,48 @@ def approve(workspace: Workspace, shown: dict[str, Result], allomorph: Allomorph
 
 
 def reject(workspace: Workspace, allomorph: Allomorph) -> None:
-    """No model will suggest this allomorph again. Words that the user approved keep it."""
+    """No model will suggest this allomorph again in its word class. Words that the user approved keep it."""
     knowledge = workspace.state.knowledge
-    others = tuple(affix for affix in knowledge.affixes if affix != allomorph.affix)
-    changed = replace(knowledge, affixes=others, rejected=(*knowledge.rejected, allomorph.affix))
-    workspace.write({"knowledge": changed}, f"Reject {allomorph.written} {allomorph.gloss}".strip())
+    if allomorph.ruled not in knowledge.rejected:
+        others = tuple(affix for affix in knowledge.affixes if affix != allomorph.affix)
+        changed = replace(knowledge, affixes=others, rejected=(*knowledge.rejected, allomorph.ruled))
+        workspace.write({"knowledge": changed}, f"Reject {allomorph.written} {allomorph.gloss}".strip())
 
 
 def regloss(workspace: Workspace, allomorph: Allomorph, gloss: str) -> None:
-    """Give an allomorph another gloss in every word. No word changes its status."""
-    state, old, gloss = workspace.state, allomorph.affix, nfc(gloss).strip()
+    """Give an allomorph another gloss in its word class, and in those words' sentences. No status changes."""
+    state, old, gloss = workspace.state, allomorph.ruled, nfc(gloss).strip()
     if not gloss:
         raise SegkitError("Type the new gloss first.")
 
     def reglossed(analysis: Analysis) -> Analysis:
-        named = morphs_of(analysis, allomorph)
-        return replace(
-            analysis, morphs=tuple(replace(m, gloss=gloss) if m in named else m for m in analysis.morphs)
-        )
+        named = morphs_of(analysis.divided, allomorph)
+        return align.reglossed(analysis, [gloss if m in named else m.gloss for m in analysis.divided.morphs])
 
-    decided = ((key, state.results[key].entry.decision) for key in state.inventory.words_with(allomorph))
-    decisions = {
-        key: replace(d, analyses=tuple(map(reglossed, d.analyses))) for key, d in decided if d and d.analyses
-    }
+    decisions = {}
+    for key in state.inventory.words_with(allomorph):
+        said = {key: state.results[key], **{use.place: use.result for use in workspace.sentences(key)}}
+        for name, result in said.items():
+            if (decision := result.entry.decision) and result.status is not Status.SUGGESTED:
+                changed = replace(decision, analyses=tuple(map(reglossed, decision.analyses)))
+                if changed != decision:
+                    decisions[name] = changed
     # An earlier new gloss for the same affix leads straight to this one.
-    rules = {a: gloss if replace(a, gloss=new) == old else new for a, new in state.knowledge.reglossed} | {
-        old: gloss
-    }
+    rules = dict(state.knowledge.reglossed)
+    for affix, new in state.knowledge.reglossed:
+        if (
+            affix.word_class in (None, old.word_class)
+            and replace(affix, gloss=new, word_class=None) == allomorph.affix
+        ):
+            rules[replace(affix, word_class=old.word_class)] = gloss
+    # A known affix has no class, so it stays as it was while another class has it too.
+    shared = any(each.affix == allomorph.affix and each != allomorph for each in state.inventory.by_affix)
+    known = (
+        replace(a, gloss=gloss) if a == allomorph.affix and not shared else a for a in state.knowledge.affixes
+    )
     knowledge = replace(
         state.knowledge,
-        affixes=tuple(
-            replace(affix, gloss=gloss) if affix == old else affix for affix in state.knowledge.affixes
-        ),
-        reglossed=tuple((affix, new) for affix, new in rules.items() if affix.gloss != new),
+        affixes=tuple(dict.fromkeys(known)),
+        reglossed=tuple((affix, new) for affix, new in (rules | {old: gloss}).items() if affix.gloss != new),
     )
     workspace.decide(decisions, f"Gloss {allomorph.written} as {gloss}", knowledge=knowledge)

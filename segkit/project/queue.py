@@ -23,6 +23,7 @@ class Selection:
     feature: str = ""
     morph: Allomorph | None = None
     ids: tuple[str, ...] | None = None
+    noted: bool = False
 
     def of(self, inventory: Inventory) -> list[str]:
         results = inventory.results
@@ -32,15 +33,29 @@ class Selection:
             found = [key for key in found if key in members]
         if lemma := nfc(self.lemma).strip().casefold():
             found = [key for key in found if results[key].entry.lemma.casefold() == lemma]
+        if self.noted:
+            found = [key for key in found if results[key].note]
         if self.feature:
             found = [key for key in found if self.feature in (results[key].entry.features or ())]
         if text := nfc(self.text).strip().casefold():
             # `ev-ler` finds evler, unless some word is spelled with that hyphen.
             if "-" in text and not any(text in results[key].entry.word.casefold() for key in found):
                 text = text.replace("-", "")
-            entries = ((key, results[key].entry) for key in found)
-            found = [key for key, e in entries if text in f"{e.word}\n{e.lemma}\n{e.meaning}".casefold()]
+            found = [key for key in found if text in _searched(results[key])]
         return found
+
+    def exact(self, keys: Iterable[str], results: Mapping[str, Result]) -> list[str]:
+        """Those whose spelling, and then those whose meaning, is just what was searched for."""
+        text = nfc(self.text).strip().casefold()
+        entries = [(key, results[key].entry) for key in keys] if text else []
+        spelled = [key for key, entry in entries if entry.word.casefold() in (text, text.replace("-", ""))]
+        meant = [key for key, entry in entries if text in map(str.casefold, entry.meanings)]
+        return list(dict.fromkeys([*spelled, *meant]))
+
+
+def _searched(result: Result) -> str:
+    entry = result.entry
+    return "\n".join([entry.word, entry.lemma, *entry.meanings, result.note]).casefold()
 
 
 def ranked(keys: list[str], results: Mapping[str, Result], order: How) -> list[str]:

@@ -74,8 +74,8 @@ def same_fix(
 
 
 def _pieces(analysis: Analysis) -> list[_Stretch]:
-    """Nothing for a word with a zero or a morph in two parts: such a fix is particular to its word."""
-    if any(len(morph.spans) != 1 for morph in analysis.morphs):
+    """Nothing for a word with a zero, a split morph or unknown cuts, whose fix is particular to it."""
+    if analysis.unaligned or any(len(morph.spans) != 1 for morph in analysis.morphs):
         return []
     return [
         _Stretch(analysis.word[slice(*m.spans[0])], m.kind, m.gloss, m.underlying) for m in analysis.morphs

@@ -8,7 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from segkit.core.entries import Entry, Result, Status, Suggestion
+from segkit.core.affixes import Affix
+from segkit.core.decisions import combined, repeated
+from segkit.core.entries import Decision, Entry, Result, Status, Suggestion
+from segkit.core.sources import Occurrence, Returned, Source
 from segkit.grammar.evidence import Evidence
 from segkit.grammar.inventory import Inventory
 from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
@@ -33,6 +36,18 @@ class File(Struct, frozen=True):
     key: str
     name: str
     entries: dict[str, Entry]
+    affixes: tuple[Affix, ...] = ()  # Those that it added to the known ones.
+    renamed: dict[str, str] = {}  # The ids that its latest version changed, and what they are now.
+    # What a returned export had changed, which the same sheet will say again, and the exports made by then.
+    returned: dict[str, Returned] = {}
+    exports: int = 0
+
+
+class Sent(Struct, frozen=True):
+    """What the project's exports have said, as in `formats.Past`."""
+
+    words: dict[str, tuple[tuple[str, Decision], ...]] = {}
+    exports: int = 0
 
 
 class Suggestions(Struct, frozen=True, omit_defaults=True):
@@ -47,11 +62,15 @@ class Suggestions(Struct, frozen=True, omit_defaults=True):
 
 
 DECISION = "decision/"  # With an entry's id: the entry and its decision, which so outlive the entry's file.
+OCCURRENCE = "occurrence/"  # With a `place`: the user's decision on one word of one sentence.
 LAZY = "lazy/"  # Documents that are read when asked for, and are no part of a State.
 SOURCE = LAZY + "source/"
 REFERENCES = LAZY + "references"
+SENT = LAZY + "sent"
 SHAPES: dict[str, Any] = {
     "about": About,
+    "size": int,
+    "losses": tuple[str, ...],
     "setup": Setup,
     "knowledge": Knowledge,
     "files": tuple[File, ...],
@@ -59,16 +78,38 @@ SHAPES: dict[str, Any] = {
 }
 
 
+_BASIS = ("setup", "knowledge", "files")
+_OTHER_SHAPES: dict[str, Any] = {
+    DECISION: Entry,
+    OCCURRENCE: Decision,
+    SOURCE: Source,
+    SENT: Sent,
+    REFERENCES: tuple[Entry, ...],
+}
+
+
+def shape_of(name: str) -> Any:
+    return SHAPES.get(name) or next((s for start, s in _OTHER_SHAPES.items() if name.startswith(start)), Any)
+
+
+def place(file: str, occurrence: Occurrence) -> str:
+    """The id of a word in a sentence of the file with that key."""
+    return f"{file}/{occurrence.row}/{occurrence.column}/{occurrence.entry}"
+
+
 @dataclass(frozen=True)
 class State:
     """A project at one revision. Any thread may read it, since a change makes a new one."""
 
     about: About = field(default_factory=About)
+    size: int = 0  # The number of words, kept where the list of projects can read it quickly.
+    losses: tuple[str, ...] = ()  # What a repair has to tell, until the user has read it.
     setup: Setup = field(default_factory=Setup)
     knowledge: Knowledge = NO_KNOWLEDGE
     files: tuple[File, ...] = ()
     suggestions: Suggestions = field(default_factory=Suggestions)
     decisions: Mapping[str, Entry] = field(default_factory=dict)
+    occurrences: Mapping[str, Decision] = field(default_factory=dict)  # By `place`.
 
     imported: Mapping[str, Entry] = field(default_factory=dict)
     inventory: Inventory = field(default_factory=Inventory)
@@ -76,6 +117,7 @@ class State:
 
     revision: int = 0
     basis: int = 0  # The revision at which the files, the knowledge or the setup last changed.
+    filed: int = 0  # The revision at which the files last changed.
     decided: int = 0  # The revision at which a decision last changed.
     suggested: int = 0  # The revision at which the suggestions last changed.
 
@@ -92,6 +134,7 @@ class State:
         """The state after some (name, revision, value) changes. A value of None removes its document."""
         fields: dict[str, Any] = {}
         decisions, touched = dict(self.decisions), []
+        occurrences = dict(self.occurrences)
         for name, revision, value in documents:
             fields["revision"] = revision
             if name.startswith(DECISION):
@@ -100,13 +143,18 @@ class State:
                 if value:
                     decisions[touched[-1]] = value
                 fields["decided"] = revision
+            elif name.startswith(OCCURRENCE):
+                occurrences.pop(name.removeprefix(OCCURRENCE), None)
+                if value:
+                    occurrences[name.removeprefix(OCCURRENCE)] = value
             elif name in SHAPES:
+                fields |= {"filed": revision} if name == "files" else {}
                 fields[name] = getattr(State(), name) if value is None else value
-                if name != "about":
+                if name in (*_BASIS, "suggestions"):
                     fields["suggested" if name == "suggestions" else "basis"] = revision
         if "files" in fields:
-            fields["imported"] = _combined(fields["files"])
-        state = replace(self, decisions=decisions, **fields)
+            fields["imported"] = of_files(fields["files"])
+        state = replace(self, decisions=decisions, occurrences=occurrences, **fields)
         if "files" in fields or "suggestions" in fields:
             touched = list({**state.imported, **self.results, **decisions})
         changes = {key: state._result(key) for key in touched}
@@ -117,31 +165,26 @@ class State:
         return replace(state, inventory=inventory, tally=tally)
 
     def _result(self, key: str) -> Result | None:
-        entry, decided = self.imported.get(key), self.decisions.get(key)
-        if decided and decided.decision:
-            if entry:
-                entry = msgspec.structs.replace(entry, decision=decided.decision)
-            elif decided.status is not Status.SUGGESTED or decided.decision.note:
-                entry = decided
+        entry = standing(self.imported.get(key), self.decisions.get(key))
         return Result(entry, self.suggestions.by_entry.get(key)) if entry else None
 
 
-def _combined(files: Iterable[File]) -> dict[str, Entry]:
-    combined: dict[str, Entry] = {}
+def standing(imported: Entry | None, decided: Entry | None) -> Entry | None:
+    """What the files say of an entry, under the user's decision. That alone keeps one that is in no file."""
+    if not (decided and decided.decision):
+        return imported
+    if imported:
+        return msgspec.structs.replace(imported, decision=decided.decision)
+    return decided if decided.status is not Status.SUGGESTED or decided.decision.note else None
+
+
+def of_files(files: Iterable[File]) -> dict[str, Entry]:
+    """What all the files say together. A later file's analyses come first."""
+    found: dict[str, Entry] = {}
     for file in files:
         for key, entry in file.entries.items():
-            if earlier := combined.get(key):
-                entry = msgspec.structs.replace(following(earlier, entry), count=earlier.count + entry.count)
-            combined[key] = entry
-    return combined
-
-
-def following(earlier: Entry, later: Entry) -> Entry:
-    """A later copy of an entry, with what only the earlier one knew. No guess displaces a decision."""
-    silent = later.status is Status.SUGGESTED and (earlier.status is not later.status or not later.decision)
-    return msgspec.structs.replace(
-        later,
-        word_class=later.word_class or earlier.word_class,
-        meaning=later.meaning or earlier.meaning,
-        decision=earlier.decision if silent else later.decision,
-    )
+            if earlier := found.get(key):
+                decision = combined([entry.decision, earlier.decision])
+                entry = msgspec.structs.replace(repeated(earlier, entry), decision=decision)
+            found[key] = entry
+    return found

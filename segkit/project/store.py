@@ -2,12 +2,12 @@
 
 A document is zlib-compressed JSON, so the file holds data only. Every write takes the next revision number,
 which is how a second tab or server finds what has changed. An edit keeps the bodies that it replaced, and
-undo and redo swap them back.
+undo and redo swap them back. Each body has a checksum of itself and its name, by which damage is found.
 """
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,17 +18,16 @@ import msgspec
 from segkit.core.errors import SegkitError
 from segkit.core.limits import MAX_UNPACKED_BYTES
 
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"SEGK")
+FORMAT_VERSION = 2
+APPLICATION_ID = int.from_bytes(b"SEGK")
 _MEMOS_KEPT = 64
-_TABLES = {
-    "documents": "name TEXT PRIMARY KEY, revision INTEGER NOT NULL, body BLOB",
+TABLES = {
+    "documents": "name TEXT PRIMARY KEY, revision INTEGER NOT NULL, body BLOB, crc INTEGER",
     "edits": "id INTEGER PRIMARY KEY, label TEXT NOT NULL, time TEXT NOT NULL, undone INTEGER NOT NULL",
-    "changes": "edit INTEGER NOT NULL, name TEXT NOT NULL, body BLOB, PRIMARY KEY (edit, name)",
+    "changes": "edit INTEGER NOT NULL, name TEXT NOT NULL, body BLOB, crc INTEGER, PRIMARY KEY (edit, name)",
     "tokens": "token TEXT PRIMARY KEY",
-    "memos": "name TEXT PRIMARY KEY, body BLOB NOT NULL",
+    "memos": "name TEXT PRIMARY KEY, body BLOB NOT NULL, crc INTEGER",
 }
-_DAMAGED = "This project file is damaged, or is not a segkit project. It has not been changed."
 _FAULTS = {
     sqlite3.SQLITE_FULL: "The disk is full, so this was not saved. Your earlier work is safe.",
     sqlite3.SQLITE_IOERR: "The disk refused this change, and may be full. Your earlier work is safe.",
@@ -36,14 +35,30 @@ _FAULTS = {
     sqlite3.SQLITE_READONLY: "This project's file or folder is read-only, so this was not saved.",
     sqlite3.SQLITE_CANTOPEN: "This project's file cannot be opened. It may have been deleted or moved.",
 }
-_PUT = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
-_KEEP = "INSERT INTO changes VALUES (:edit, :name, (SELECT body FROM documents WHERE name = :name))"
+_PUT = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)"
+_KEEP = """INSERT INTO changes SELECT :edit, :name, body, coalesce(crc, :empty)
+    FROM (SELECT 1) LEFT JOIN documents ON name = :name"""
 
 T = TypeVar("T")
 
 
 class StoreError(SegkitError):
     """The project file could not be read or written."""
+
+
+class Damaged(StoreError):
+    def __init__(self) -> None:
+        super().__init__("This project file is damaged, or is not a segkit project. It has not been changed.")
+
+
+def checksum(name: str, body: bytes | None) -> int:
+    return zlib.crc32(body or b"", zlib.crc32(name.encode()))
+
+
+def _checked(name: str, body: bytes | None, crc: int) -> bytes | None:
+    if not isinstance(body, bytes | None) or checksum(name, body) != crc:
+        raise Damaged
+    return body
 
 
 class PastEdit(NamedTuple):
@@ -60,11 +75,11 @@ def unpack(body: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(zlib.decompressobj().decompress(body, MAX_UNPACKED_BYTES), type=shape)
     except (zlib.error, msgspec.MsgspecError, TypeError, UnicodeError):
-        raise StoreError(_DAMAGED) from None
+        raise Damaged from None
 
 
 @contextmanager
-def _transaction(path: Path, write: bool = False, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, write: bool = False, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """No connection outlives its transaction, so threads share none and the file can be moved at any time."""
     try:
         address = f"{path.absolute().as_uri()}?mode={mode}"
@@ -75,7 +90,8 @@ def _transaction(path: Path, write: bool = False, mode: str = "rw") -> Iterator[
             yield db
             db.execute("COMMIT")
     except sqlite3.Error as error:
-        raise StoreError(_FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)) from None
+        fault = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        raise StoreError(fault) if fault else Damaged() from None
 
 
 def _next_revision(db: sqlite3.Connection) -> int:
@@ -85,50 +101,31 @@ def _next_revision(db: sqlite3.Connection) -> int:
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
-        with _transaction(path) as db:
-            if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                raise StoreError(_DAMAGED)
-            if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-                raise StoreError("This project was saved by a newer segkit. Update segkit to open it.")
 
     @classmethod
-    def create(cls, path: Path, copy_of: "Store | None" = None) -> "Store":
-        """A new file. A copy takes the rows alone, and so no trigger or view from a stranger's file."""
-        with _transaction(path, write=True, mode="rwc") as db:
-            db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    def create(cls, path: Path, rows: Mapping[str, Iterable[Sequence[object]]] = {}) -> "Store":
+        """A new file, with `rows` by table. So a copy has no trigger or view from a stranger's file."""
+        with transaction(path, write=True, mode="rwc") as db:
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            for table, columns in _TABLES.items():
+            for table, columns in TABLES.items():
                 db.execute(f"CREATE TABLE {table} ({columns})")
+                for row in rows.get(table, ()):
+                    db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row)
             db.execute("CREATE INDEX by_revision ON documents (revision)")
-            if copy_of:
-                copy_of._copy_rows(db)
         return cls(path)
 
-    def _copy_rows(self, target: sqlite3.Connection) -> None:
-        with _transaction(self.path) as db:
-            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-            if not tables >= _TABLES.keys():
-                raise StoreError(_DAMAGED)
-            for table in _TABLES:
-                rows = db.execute(f"SELECT * FROM {table}")
-                target.executemany(
-                    f"INSERT INTO {table} VALUES ({','.join('?' * len(rows.description))})", rows
-                )
-
-    def to_bytes(self) -> bytes:
-        with _transaction(self.path) as db:
-            return db.serialize()
-
     def read(self, name: str, shape: type[T]) -> T | None:
-        with _transaction(self.path) as db:
-            row = db.execute("SELECT body FROM documents WHERE name = ?", (name,)).fetchone()
-        return unpack(row[0], shape) if row and row[0] else None
+        with transaction(self.path) as db:
+            row = db.execute("SELECT body, crc FROM documents WHERE name = ?", (name,)).fetchone()
+        return unpack(body, shape) if row and (body := _checked(name, *row)) else None
 
     def since(self, revision: int, skip: str) -> list[tuple[str, int, bytes | None]]:
         """The (name, revision, body) of what changed after `revision`, unless its name starts with `skip`."""
-        query = "SELECT name, revision, body FROM documents WHERE revision > ? AND name NOT LIKE ? ORDER BY 2"
-        with _transaction(self.path) as db:
-            return db.execute(query, (revision, f"{skip}%")).fetchall()
+        query = "SELECT * FROM documents WHERE revision > ? AND name NOT LIKE ? ORDER BY revision"
+        with transaction(self.path) as db:
+            rows = db.execute(query, (revision, f"{skip}%")).fetchall()
+        return [(name, at, _checked(name, body, crc)) for name, at, body, crc in rows]
 
     def write(self, bodies: Mapping[str, bytes | None], label: str = "", token: str = "") -> int | None:
         """Save packed documents, all or none, and return their revision.
@@ -136,7 +133,7 @@ class Store:
         With a `label` the write is an edit that can be undone. A `token` that was seen before means
         that a browser has sent an edit again: nothing is written.
         """
-        with _transaction(self.path, write=True) as db:
+        with transaction(self.path, write=True) as db:
             if token and not db.execute("INSERT OR IGNORE INTO tokens VALUES (?)", (token,)).rowcount:
                 return None
             if label and bodies:
@@ -144,14 +141,14 @@ class Store:
                 db.execute("DELETE FROM edits WHERE undone")
                 now = datetime.now(UTC).isoformat(timespec="seconds")
                 edit = db.execute("INSERT INTO edits VALUES (NULL, ?, ?, 0)", (label, now)).lastrowid
-                db.executemany(_KEEP, ({"edit": edit, "name": name} for name in bodies))
+                db.executemany(_KEEP, ({"edit": edit, "name": n, "empty": checksum(n, None)} for n in bodies))
             revision = _next_revision(db)
-            db.executemany(_PUT, ((name, revision, body) for name, body in bodies.items()))
+            db.executemany(_PUT, ((n, revision, body, checksum(n, body)) for n, body in bodies.items()))
             return revision
 
     def step(self, undo: bool, token: str = "") -> tuple[str, list[str]] | None:
         """Undo the last edit, or redo the last undone one. Returns its label and its documents' names."""
-        with _transaction(self.path, write=True) as db:
+        with transaction(self.path, write=True) as db:
             if token and not db.execute("INSERT OR IGNORE INTO tokens VALUES (?)", (token,)).rowcount:
                 return None
             which = "NOT undone ORDER BY id DESC" if undo else "undone ORDER BY id"
@@ -159,23 +156,23 @@ class Store:
             if not found:
                 return None
             edit, label = found
-            both = "SELECT name, c.body, d.body FROM changes c JOIN documents d USING (name) WHERE edit = ?"
+            both = """SELECT name, c.body, c.crc, d.body, d.crc
+                FROM changes c LEFT JOIN documents d USING (name) WHERE edit = ?"""
             rows = db.execute(both, (edit,)).fetchall()
             revision = _next_revision(db)
-            db.executemany(_PUT, ((name, revision, kept) for name, kept, _ in rows))
-            db.executemany(
-                "REPLACE INTO changes VALUES (?, ?, ?)", ((edit, name, now) for name, _, now in rows)
-            )
+            db.executemany(_PUT, ((n, revision, _checked(n, body, crc), crc) for n, body, crc, _, _ in rows))
+            swapped = ((edit, n, now, crc or checksum(n, None)) for n, _, _, now, crc in rows)
+            db.executemany("REPLACE INTO changes VALUES (?, ?, ?, ?)", swapped)
             db.execute("UPDATE edits SET undone = ? WHERE id = ?", (undo, edit))
-            return label, [name for name, _, _ in rows]
+            return label, [row[0] for row in rows]
 
     def has_seen(self, token: str) -> bool:
-        with _transaction(self.path) as db:
+        with transaction(self.path) as db:
             return db.execute("SELECT 1 FROM tokens WHERE token = ?", (token,)).fetchone() is not None
 
     def history(self, limit: int) -> list[PastEdit]:
         """The latest edits, newest first."""
-        with _transaction(self.path) as db:
+        with transaction(self.path) as db:
             rows = db.execute("SELECT label, time, undone FROM edits ORDER BY id DESC LIMIT ?", (limit,))
             return [PastEdit(label, time, bool(undone)) for label, time, undone in rows]
 
@@ -187,24 +184,25 @@ class Memos(MutableMapping[str, bytes]):
         self._store = store
 
     def __getitem__(self, name: str) -> bytes:
-        with _transaction(self._store.path) as db:
-            row = db.execute("SELECT CAST(body AS BLOB) FROM memos WHERE name = ?", (name,)).fetchone()
-        if row is None:
+        with transaction(self._store.path) as db:
+            row = db.execute("SELECT CAST(body AS BLOB), crc FROM memos WHERE name = ?", (name,)).fetchone()
+        if row is None or checksum(name, row[0]) != row[1]:
             raise KeyError(name)
         return bytes(row[0])
 
     def __setitem__(self, name: str, body: bytes) -> None:
-        with _transaction(self._store.path, write=True) as db:
-            newest = db.execute("INSERT OR REPLACE INTO memos VALUES (?, ?)", (name, body)).lastrowid or 0
+        with transaction(self._store.path, write=True) as db:
+            row = name, body, checksum(name, body)
+            newest = db.execute("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", row).lastrowid or 0
             db.execute("DELETE FROM memos WHERE rowid <= ?", (newest - _MEMOS_KEPT,))
 
     def __delitem__(self, name: str) -> None:
-        with _transaction(self._store.path, write=True) as db:
+        with transaction(self._store.path, write=True) as db:
             if not db.execute("DELETE FROM memos WHERE name = ?", (name,)).rowcount:
                 raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:
-        with _transaction(self._store.path) as db:
+        with transaction(self._store.path) as db:
             return iter([name for (name,) in db.execute("SELECT name FROM memos")])
 
     def __len__(self) -> int:

@@ -1,19 +1,51 @@
 """Keeps a project's suggestions in step with its words, its settings and the user's decisions."""
 
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from typing import Protocol
+
+from msgspec.structs import replace
 
 from segkit import models
-from segkit.core.entries import Status
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Entry, Status
 from segkit.core.progress import Monitor
-from segkit.models.shared.base import Model
+from segkit.models.shared.base import Memo, Model
 from segkit.project.jobs import Job
 from segkit.project.state import State, Suggestions
-
-if TYPE_CHECKING:
-    from segkit.project.workspace import Workspace
+from segkit.project.store import pack, unpack
 
 KIND = "suggest"
+
+
+_REMEMBERED = 12
+Approvals = frozenset[tuple[str, tuple[Analysis, ...]]]
+
+
+class Host(Protocol):
+    """What a suggester needs of its project."""
+
+    jobs: dict[str, Job]
+
+    @property
+    def state(self) -> State: ...
+    @property
+    def memos(self) -> Memo: ...
+    def start(self, kind: str, title: str, work: Callable[[Job], None]) -> Job: ...
+    def write(self, documents: Mapping[str, object]) -> None: ...
+
+
+def _approvals(state: State) -> Approvals:
+    """All that the user's decisions change of what a model learns from."""
+    return frozenset(
+        (key, decided.decision.analyses if decided.status is Status.APPROVED else ())
+        for key, decided in state.decisions.items()
+        if decided.decision and (decided.status is Status.APPROVED or _is_approved(state.imported.get(key)))
+    )
+
+
+def _is_approved(entry: Entry | None) -> bool:
+    return bool(entry and entry.status is Status.APPROVED)
 
 
 class _Outdated(Exception):
@@ -21,9 +53,10 @@ class _Outdated(Exception):
 
 
 class Suggester:
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Host) -> None:
         self._workspace = workspace
-        self._fitted: tuple[int, Model] | None = None
+        self._fitted: tuple[int, Approvals, Model] | None = None
+        self._earlier: dict[tuple[int, int], bytes] = {}  # Packed suggestions, for when a decision is undone.
         self._tried = -1  # The basis of the last attempt.
         self._rested_at = 0.0
 
@@ -79,15 +112,28 @@ class Suggester:
         job.title = "Learning from your corrections" if corrected else "Finding morphs"
         monitor, began = Monitor(report, None if corrected else preview), time.monotonic()
         report(0, "")
-        if fitted and fitted[0] == state.basis:
-            model = fitted[1].relearn(state.entries, monitor.part(0, 0.6))
+        approvals = _approvals(state)
+        if body := self._earlier.get((state.basis, hash(approvals))):
+            self._fitted = fitted
+            earlier = replace(unpack(body, Suggestions), decided=state.decided, changed=None)
+            self._workspace.write({"suggestions": earlier})
+            return
+        # Relearning goes on from what the model has become, so it cannot take back what it was taught.
+        if fitted and fitted[0] == state.basis and fitted[1] <= approvals:
+            model = fitted[2].relearn(state.entries, monitor.part(0, 0.6))
             self._publish(state, model, monitor.part(0.6, 1))
             self._rested_at = 2 * time.monotonic() - began - 1
         else:
             model = models.create(state.setup.model, state.setup.seed, **state.setup.settings)
             model.fit(state.entries, state.knowledge, monitor.part(0, 0.9), self._workspace.memos)
             self._publish(state, model, monitor.part(0.9, 1))
-        self._fitted = (state.basis, model)
+        self._fitted = (state.basis, approvals, model)
+        self._remember(state, self._workspace.state.suggestions)
+
+    def _remember(self, state: State, made: Suggestions) -> None:
+        self._earlier[state.basis, hash(_approvals(state))] = pack(made)
+        for key in list(self._earlier)[:-_REMEMBERED]:
+            del self._earlier[key]
 
     def _publish(self, state: State, model: Model, monitor: Monitor, provisional: bool = False) -> None:
         found = dict(zip(state.results, model.segment(state.entries, monitor), strict=True))

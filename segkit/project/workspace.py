@@ -2,26 +2,59 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from segkit.core.entries import Decision, Entry
-from segkit.core.sources import Dataset, Sentence, Source
+from segkit.core.entries import Decision, Entry, Result, Status
+from segkit.core.sources import Dataset, Occurrence, Sentence, Source
+from segkit.formats import WRITERS, Past, Work, WriteOptions
+from segkit.formats.work import DEFAULTS, in_sentence
 from segkit.grammar.knowledge import Knowledge
 from segkit.project import merging
+from segkit.project.backups import Backups
 from segkit.project.jobs import Job
-from segkit.project.state import DECISION, LAZY, REFERENCES, SHAPES, SOURCE, File, State
-from segkit.project.store import Memos, Store, pack, unpack
+from segkit.project.state import (
+    DECISION,
+    LAZY,
+    OCCURRENCE,
+    REFERENCES,
+    SENT,
+    SOURCE,
+    File,
+    Sent,
+    State,
+    place,
+    shape_of,
+)
+from segkit.project.store import Memos, Store, StoreError, pack, unpack
 from segkit.project.suggesting import Suggester
 
 T = TypeVar("T")
-_SENTENCES_A_WORD = 3
+
+
+class Use(NamedTuple):
+    """A word in one sentence, as it now stands there."""
+
+    place: str
+    occurrence: Occurrence
+    sentence: Sentence
+    word: Result
+
+    @property
+    def status(self) -> Status:
+        return self.occurrence.decision.status if self.occurrence.decision else Status.SUGGESTED
+
+    @property
+    def result(self) -> Result:
+        return in_sentence(self.occurrence, self.word)
 
 
 class Workspace:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, backups: Backups | None = None) -> None:
+        self.store, self.backups = store, backups
+        self.undone = 0  # The revision of the latest undo.
         self.id = store.path.stem
         self.memos = Memos(store)
         self.jobs: dict[str, Job] = {}
@@ -41,7 +74,7 @@ class Workspace:
         def value(name: str, at: int, body: bytes | None) -> object:
             if at == revision:
                 return written[name]
-            return body and unpack(body, Entry if name.startswith(DECISION) else SHAPES.get(name, object))
+            return body and unpack(body, shape_of(name))
 
         with self._lock:
             if rows := self.store.since(self._state.revision, skip=LAZY):
@@ -55,6 +88,8 @@ class Workspace:
         bodies = {name: None if value is None else pack(value) for name, value in documents.items()}
         with self._lock:
             self.sync(documents, self.store.write(bodies, label, token))
+        if self.backups and (label or SENT in documents):
+            self.backups.copy_soon()
 
     def decide(
         self,
@@ -63,30 +98,89 @@ class Workspace:
         token: str = "",
         knowledge: Knowledge | None = None,
     ) -> None:
-        """Record decisions by entry id, and perhaps new knowledge, as one step."""
-        results = self._state.results
-        documents: dict[str, object] = {
-            DECISION + key: replace(results[key].entry, decision=decision)
-            for key, decision in decisions.items()
-        }
+        """Record decisions, and perhaps new knowledge, as one step. Each is by an entry's id or a `place`."""
+        results, documents = self._state.results, dict[str, object]()
+        for key, decision in decisions.items():
+            if key in results:
+                documents[DECISION + key] = replace(results[key].entry, decision=decision)
+            else:
+                documents[OCCURRENCE + key] = decision
         self.write(documents | ({"knowledge": knowledge} if knowledge else {}), label, token)
 
     def step(self, undo: bool, token: str = "") -> tuple[str, list[str]] | None:
         """Undo or redo one step. Returns its label and the ids of the entries that it concerns."""
         with self._lock:
             stepped = self.store.step(undo, token)
-            self.sync()
+            revision = self.sync().revision
         if stepped is None:
             return None
+        self.undone = revision if undo else self.undone
+        if self.backups:
+            self.backups.copy_soon()
         label, names = stepped
         return label, [name.removeprefix(DECISION) for name in names if name.startswith(DECISION)]
 
-    def add(self, dataset: Dataset, replaces: str | None = None) -> None:
+    def target(self, dataset: Dataset) -> str | None:
+        """Where `dataset` seems to belong in the project, if it does: as in `merging.target`."""
+        return merging.target(self._state, self.source, dataset)
+
+    def preview(
+        self, dataset: Dataset, target: str = merging.ADD, answers: Mapping[str, bool] = {}
+    ) -> merging.Merge:
+        """What importing would do. The tables of a workbook each find their file, unless only added."""
+        parts: list[tuple[Dataset, str]] = []
+        for part in dataset.parts:
+            found = self.target(part) if target != merging.ADD else merging.CORRECTIONS * part.excerpt
+            taken = found != merging.CORRECTIONS and any(found == other for _, other in parts)
+            parts.append((part, merging.ADD if taken else found or merging.ADD))
+        return merging.plan(
+            self._state, self.source, parts or [(dataset, target)], answers, self.sent().exports
+        )
+
+    def add(
+        self, dataset: Dataset, target: str = merging.ADD, answers: Mapping[str, bool] = {}, name: str = ""
+    ) -> None:
         """Import a file. The first one is the project's beginning, and is not undone."""
         with self._lock:
-            state = self.sync()
-            label = f"Import {dataset.source.name}" if state.files else ""
-            self.write(merging.plan(state, dataset, replaces).documents, label)
+            label = f"Import {name or dataset.source.name}" if self.sync().filed else ""
+            self.write(self.preview(dataset, target, answers).documents, label)
+        if self.backups:
+            self.backups.copy()
+
+    def remove(self, file: File, answers: Mapping[str, bool] = {}) -> None:
+        with self._lock:
+            if file in self.sync().files:
+                merge = merging.removal(self._state, self.source, file, answers)
+                self.write(merge.documents, f"Remove {file.name}")
+
+    def sent(self) -> Sent:
+        return self.store.read(SENT, Sent) or Sent()
+
+    def past(self) -> Past:
+        """What a file is read with, so that no question is asked twice and an export is known again."""
+        return Past(self.sources(), self.sent().words)
+
+    def work(self) -> Work:
+        """All that can be exported, with the user's decisions laid over each text's own."""
+        state = self._state
+        sources = [source for _, source in self.texts_and_tables()]
+        evidence = state.suggestions.evidence
+        return Work(list(state.results.values()), sources, state.knowledge, state.about.name, evidence)
+
+    def export(self, work: Work, format: str, options: WriteOptions = DEFAULTS) -> bytes:
+        """The file, after noting what it says: it may come back without its record."""
+        writer = WRITERS[format]
+        data = writer.write(work, options)
+        if writer.returns:
+            shown = writer.shown(work, options)
+            with self._lock, suppress(StoreError):  # A full disk must not keep the work from getting out.
+                sent = self.sent()
+                for result in shown.analysed:
+                    said = result.entry.id, Decision(result.status, result.analyses, note=result.note)
+                    earlier = sent.words.get(result.entry.word, ())
+                    sent.words[result.entry.word] = (*(each for each in earlier if each != said), said)
+                self.write({SENT: replace(sent, exports=sent.exports + 1)})
+        return data
 
     def derived(self, name: str, version: object, compute: Callable[[], T]) -> T:
         """A value that is computed again only when `version` changes."""
@@ -97,7 +191,8 @@ class Workspace:
         return value
 
     def source(self, file: File) -> Source | None:
-        return self.derived(SOURCE + file.key, file, lambda: self.store.read(SOURCE + file.key, Source))
+        name = SOURCE + file.key
+        return self.derived(name, self._state.filed, lambda: self.store.read(name, Source))
 
     def sources(self) -> list[Source]:
         return [source for file in self._state.files if (source := self.source(file))]
@@ -106,20 +201,35 @@ class Workspace:
         """Entries whose approved analyses are for scoring only. They are no part of the state."""
         return self.store.read(REFERENCES, tuple[Entry, ...]) or ()
 
-    def sentences(self) -> dict[str, list[tuple[str, Sentence]]]:
-        """For each entry id, the first few sentences that it occurs in, with its spelling there."""
+    def texts_and_tables(self) -> list[tuple[File, Source]]:
+        """Each file with its source, in which an occurrence has the user's decision if there is one."""
+        state = self._state
 
-        def gather() -> dict[str, list[tuple[str, Sentence]]]:
-            found: dict[str, list[tuple[str, Sentence]]] = {}
-            for source in self.sources():
-                for occurrence in source.occurrences if source.sentences else ():
-                    listed = found.setdefault(occurrence.entry, [])
-                    example = (occurrence.typed, source.sentences[occurrence.row])
-                    if len(listed) < _SENTENCES_A_WORD and example not in listed:
-                        listed.append(example)
+        def overlaid(file: File, source: Source) -> Source:
+            if not (source.sentences and state.occurrences):
+                return source
+            own = ((each, state.occurrences.get(place(file.key, each))) for each in source.occurrences)
+            return replace(source, occurrences=tuple(replace(o, decision=d) if d else o for o, d in own))
+
+        return [(file, overlaid(file, source)) for file in state.files if (source := self.source(file))]
+
+    def sentences(self, key: str) -> list[Use]:
+        """Each occurrence of an entry in the project's texts."""
+        state = self._state
+
+        def gather() -> dict[str, list[tuple[str, Occurrence, Sentence]]]:
+            found: dict[str, list[tuple[str, Occurrence, Sentence]]] = {}
+            for file in state.files:
+                if (source := self.source(file)) and source.sentences:
+                    for each in source.occurrences:
+                        found.setdefault(each.entry, []).append((file.key, each, source.sentences[each.row]))
             return found
 
-        return self.derived("sentences", self._state.basis, gather)
+        uses = []
+        for file, each, sentence in self.derived("sentences", state.filed, gather).get(key, ()):
+            own = state.occurrences.get(name := place(file, each))
+            uses.append(Use(name, replace(each, decision=own) if own else each, sentence, state.results[key]))
+        return uses
 
     def start(self, kind: str, title: str, work: Callable[[Job], None]) -> Job:
         """Run `work` in the background, unless a job of this kind is still running."""
@@ -133,5 +243,7 @@ class Workspace:
         return any(job.running for job in list(self.jobs.values()))
 
     def close(self) -> None:
+        if self.backups:
+            self.backups.stop()
         for job in list(self.jobs.values()):
             job.cancel()

@@ -32,8 +32,8 @@ PURPOSES = {
     "Spreadsheet": Purpose(
         ("xlsx", "csv", "tsv"),
         "Correct it in Excel and import it again: a row that you change counts as your correction, and an "
-        "untouched guess stays a guess. A workbook also gets a sheet of morphemes, but none of your other "
-        "sheets.",
+        "untouched guess stays a guess. A workbook is the safest for that, since Excel may take a cell of "
+        "a CSV or TSV file for a date. It has none of your other sheets.",
     ),
     "FLEx": Purpose(("flex", "flextext", "lift"), "Import into FLEx itself has not been tested."),
     "Examples for a paper": Purpose(("word", "gb4e", "expex"), "A guess is marked “not yet approved”."),
@@ -50,7 +50,13 @@ _HEIGHT = 470
 def choose(workspace: Workspace, work: Work, purpose: str, wide: DeltaGenerator) -> tuple[str, WriteOptions]:
     """The format and its options. The list of examples is drawn in `wide`."""
     formats = PURPOSES[purpose].formats
-    name = st.radio("Format", formats, format_func=lambda each: WRITERS[each].title, key=f"format {purpose}")
+    name = st.radio(
+        "Format",
+        formats,
+        format_func=lambda each: WRITERS[each].title,
+        key=f"format {purpose}",
+        persist_state="session",
+    )
     marks, approved = WRITERS[name].marks_guesses, workspace.state.tally[Status.APPROVED]
     answers = {
         True: f"All, {'with their status' if marks else 'guesses included'} ({len(work.results):,})",
@@ -61,6 +67,9 @@ def choose(workspace: Workspace, work: Work, purpose: str, wide: DeltaGenerator)
     if purpose == "Spreadsheet" and spreadsheet.own_tables(work):
         shapes = {False: "My own table, with analyses added", True: "A row for each word"}
         options = replace(options, flat=st.radio("Shape", shapes, format_func=shapes.__getitem__))
+        if name != "xlsx" and not options.flat and len(tables := spreadsheet.own_tables(work)) > 1:
+            table = st.selectbox("Table", range(len(tables)), format_func=lambda at: tables[at].name)
+            options = replace(options, table=table)
     elif purpose == "FLEx" or name == "cldf":
         options = _with_codes(options, work, flex=purpose == "FLEx")
     elif purpose == "Examples for a paper":
@@ -104,13 +113,19 @@ def _examples(workspace: Workspace, work: Work, guesses: bool) -> tuple[str | Se
     if len(usable) > _OFFERED:
         searched = nfc(st.text_input("Search", type="search", width=220)).casefold().strip()
     known = set(usable)
-    chosen = [key for key in st.session_state.get("examples") or () if key in known]
-    if not chosen and st.session_state.get("examples offered") != bool(usable) + guesses:
-        chosen = usable[:3]
-    st.session_state["examples offered"], st.session_state["examples"] = bool(usable) + guesses, chosen
+    # Streamlit forgets the value of a widget that is not drawn, so the choice is kept apart from it.
+    wanted = st.session_state.get("examples chosen")
+    chosen = st.session_state["examples"] = (
+        usable[:3] if wanted is None else [k for k in wanted if k in known]
+    )
+
+    def keep() -> None:
+        hidden = [key for key in wanted or () if key not in known]
+        st.session_state["examples chosen"] = [*hidden, *st.session_state.get("examples", ())]
+
     found = islice((key for key in usable if not searched or searched in label(key).casefold()), _OFFERED)
     chosen = st.multiselect(
-        "Examples", list(dict.fromkeys([*chosen, *found])), format_func=label, key="examples"
+        "Examples", list(dict.fromkeys([*chosen, *found])), format_func=label, key="examples", on_change=keep
     )
     return tuple(sentences.get(key, key) for key in chosen)
 
@@ -126,11 +141,11 @@ def obstacle(purpose: str, work: Work, options: WriteOptions) -> str:
     return ""
 
 
-def download(work: Work, name: str, options: WriteOptions, disabled: bool) -> None:
+def download(workspace: Workspace, work: Work, name: str, options: WriteOptions, disabled: bool) -> None:
     writer = WRITERS[name]
     st.download_button(
         "Download",
-        lambda: writer.write(work, options),
+        lambda: workspace.export(work, name, options),
         f"{file_name(work.name)} - segkit{writer.suffix}",  # Never the name of the user's own file.
         type="primary",
         icon=":material/download:",
@@ -177,6 +192,9 @@ def _beginning(work: Work, name: str, options: WriteOptions) -> tuple[list[Part]
     shown = every = writer.shown(work, options)
     if options.chosen is None and not writer.suffix.endswith(".html"):
         shown = writer.shown(excerpt(every), options)
+    if name in ("csv", "tsv") and not options.flat and (tables := spreadsheet.own_tables(work)):
+        one = writer.shown(replace(work, sources=[tables[options.table]]), options)
+        shown = writer.shown(excerpt(one), replace(options, table=0))
     parts: list[Part]
     if name == "xlsx":
         parts = list(spreadsheet.sheets(shown))

@@ -12,6 +12,7 @@ from segkit import models
 from segkit.core.entries import Entry
 from segkit.core.errors import SegkitError
 from segkit.core.paths import APP_FOLDER
+from segkit.project import access
 from segkit.ui.shared import warmup
 
 _ADDRESS = "127.0.0.1"
@@ -29,7 +30,7 @@ def launch(port: int | None, open_browser: bool, public_hosts: Sequence[str] = (
     stop_address_lookups()
     # Models run on threads beside the pages, which should not wait long for their turn.
     sys.setswitchinterval(0.001)
-    threading.Thread(target=_welcome, args=(free, open_browser), daemon=True).start()
+    threading.Thread(target=_welcome, args=(free, open_browser, bool(public_hosts)), daemon=True).start()
     flags = [
         f"--server.address={_ADDRESS}",
         f"--server.port={free}",
@@ -47,12 +48,15 @@ def _answers(port: int) -> bool:
     return False
 
 
-def _welcome(port: int, open_browser: bool) -> None:
+def _welcome(port: int, open_browser: bool, public: bool) -> None:
     while not _answers(port):
         time.sleep(0.05)
     link = f"http://{_ADDRESS}:{port}"
-    print(f"segkit is running at {link}\nKeep this window open while you work. Ctrl+C stops it.", flush=True)
+    printed = link if public else f"{link}/?key={access.key()}"
+    print(
+        f"segkit is running at {printed}\nKeep this window open while you work. Ctrl+C stops it.", flush=True
+    )
     if open_browser:
-        webbrowser.open(link)
+        webbrowser.open(link if public else f"{link}/?key={access.single_use_key()}")
     warmup.load()  # While the user finds their file, so that its first results need not wait.
     models.create("aligner").fit([Entry("a", "a", ()), Entry("ab", "a", ("B",))])

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import streamlit as st
@@ -33,7 +33,8 @@ def draw(workspace: Workspace) -> None:
     state = workspace.state
     with st.container(horizontal=True, vertical_alignment="center"):
         selection, status, order, how = _filters(workspace, state)
-        version = (selection, order, state.basis, state.suggested, selection.morph and state.decided)
+        follows_edits = selection.morph or selection.text or selection.noted
+        version = (selection, order, state.basis, state.suggested, follows_edits and state.decided)
         if st.session_state.get("ranked", (None,))[0] != version:
             st.session_state["ranked"] = (
                 version,
@@ -56,13 +57,15 @@ def draw(workspace: Workspace) -> None:
     gone = [key for key in seen if key not in state.results]  # An import was undone.
     view, passed = ([], set()) if gone else (view, set(seen))
     unseen = (key for key in listed() if key not in passed)
-    upcoming = list(
-        islice(queue.varied(unseen, state.results, view) if order is How.USEFUL else unseen, _AHEAD + 1)
-    )
+    exact = selection.exact((key for key in listed() if key not in passed), state.results)
+    passed.update(exact)
+    rest = queue.varied(unseen, state.results, view) if order is How.USEFUL else unseen
+    upcoming = list(islice(chain(exact, rest), _AHEAD + 1))
     desk.draw(
         {
             "project": workspace.id,
             "revision": state.revision,
+            "undone": workspace.undone,
             "settled": bool(state.suggestions.by_entry) and not state.suggestions.provisional,
             "listing": listing,
             "how": how,
@@ -100,9 +103,16 @@ def _filters(workspace: Workspace, state: State) -> tuple[queue.Selection, Statu
         "Status", _STATUSES, format_func=_STATUSES.__getitem__, width=140, **hidden, **kept("status")
     )
     text = st.text_input(
-        "Search", type="search", placeholder="Search words and meanings", live=True, **hidden, **kept("text")
+        "Search",
+        type="search",
+        placeholder="Search words, meanings and notes",
+        live=True,
+        **hidden,
+        **kept("text"),
     )
-    active = sum(bool(st.session_state.get(f"review {name}")) for name in ("lemma", "feature", "morph"))
+    active = sum(
+        bool(st.session_state.get(f"review {name}")) for name in ("lemma", "feature", "morph", "noted")
+    )
     with st.popover(
         f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="review filters"
     ):
@@ -111,7 +121,8 @@ def _filters(workspace: Workspace, state: State) -> tuple[queue.Selection, Statu
         feature = st.selectbox("Feature", tags, None, placeholder="Any", **kept("feature")) if tags else ""
         morphs = _morphs(state, st.session_state.get("review morph"))
         morph = st.selectbox("Morph", morphs, None, _cited, placeholder="Any", width=300, **kept("morph"))
-    selection = queue.Selection(text, lemma, feature or "", morph)
+        noted = st.checkbox("Only words with a note", **kept("noted"))
+    selection = queue.Selection(text, lemma, feature or "", morph, noted=noted)
     return selection, status, order, order if selection == queue.Selection() else How.SEARCH
 
 

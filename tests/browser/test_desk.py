@@ -36,7 +36,7 @@ def test_the_mouse_alone_is_enough_and_a_fix_carries_over_in_one_step(desk, page
     page.get_by_role("button", name="Approve Enter").click()
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("checkbox", name="tomu-t-un").uncheck()
-    page.get_by_role("button", name="Approve the ticked words").click()
+    page.get_by_role("button", name="Approve the 18 ticked words").click()
     desk.wait_until_saved()
     saved = approved(page, server)
     assert (len(saved), saved["selalartun"][0], "tomutun" in saved) == (19, "sela-lar-t-un", False)

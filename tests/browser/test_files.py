@@ -99,5 +99,5 @@ def test_every_format_has_a_preview(page, server, tmp_path):
         expect(shown).to_contain_text(text)
         if choice == "Examples for a paper":
             frame.get_by_role("button", name="Copy for Word").click()
-            assert "Kitab-ı\tokudu" in page.evaluate("navigator.clipboard.readText()")
+            assert "kitap-ı\tokudu" in page.evaluate("navigator.clipboard.readText()")
     assert download(page, tmp_path).read_text(encoding="utf-8") == "Kitabı Kitab ı\n"

@@ -81,7 +81,7 @@ def test_too_few_glosses_are_flagged_and_not_shifted():
     dataset = read("form,gloss\nka-li-mu,go-PST\n")
     (entry,) = dataset.entries
     assert (entry.word, entry.status, entry.approved) == ("kalimu", Status.FLAGGED, ())
-    assert entry.decision.analyses[0].unaligned == ("ka-li-mu", "go-PST")
+    assert leipzig.lines(entry.decision.analyses[0]) == ("ka-li-mu", "go-PST")
     assert dataset.source.problems[0].line == 2
 
 

@@ -140,8 +140,8 @@ def test_the_users_own_table_comes_back_as_typed_and_reads_the_same(table, optio
     rows = again.source.rows[-len(dataset.source.rows) :]
     for typed, row in zip(dataset.source.rows, rows, strict=True):
         cells = iter(cell.strip() for cell in row)
-        # In order, and with others between. A divided table's undivided word is divided in place.
-        assert all(cell.strip() in cells for cell in typed if cell.strip() and typed != ("sular", ""))
+        # In order, and with others between.
+        assert all(cell.strip() in cells for cell in typed if cell.strip())
     assert back(guessed(again), format).source.rows == again.source.rows
 
 
@@ -172,9 +172,9 @@ def test_a_row_changed_in_the_sheet_is_a_correction_and_the_rest_stay_guesses():
 
 
 def test_a_correction_in_a_grid_and_in_one_of_two_repeats():
-    assert edited(guessed(read(GRIDS)), H6="p-imi")["pimi"].approved[0].pieces == ["p", "imi"]
+    assert edited(guessed(read(GRIDS)), G6="p-imi")["pimi"].approved[0].pieces == ["p", "imi"]
     twice = guessed(read("word,segmentation\nevler,evl-er\nevler,evl-er\n"))
-    assert [each.pieces for each in edited(twice, B3="ev-ler")["evler"].approved] == [["ev", "ler"]]
+    assert [each.pieces for each in edited(twice, C3="ev-ler")["evler"].approved] == [["ev", "ler"]]
 
 
 def test_sorting_without_the_hidden_column_approves_nothing():
@@ -184,16 +184,15 @@ def test_sorting_without_the_hidden_column_approves_nothing():
 
 
 def test_a_respelled_word_does_not_inherit_an_approval_from_its_old_guess():
-    assert edited(guessed(read("word\nevlar\n")), A2="evler")["evler"].decision is None
+    assert edited(guessed(read("word\nevlar\n")), A2="evler")["evler"].status is Status.SUGGESTED
 
 
 @pytest.mark.parametrize("format", ["xlsx", "csv", "flextext", "cldf", "unimorph"])
 def test_work_that_is_in_no_file_any_more_is_exported(format):
     work = guessed(read(FORMS), read("word\nsular\n", "more.csv"))
     work = replace(work, results=[*work.results, Result(Entry("kuşum", decision=approval("kuş-um")))])
-    exported = formats.write(work, format)
-    sheet = {"sheet": "Other words"} if format == "xlsx" else {}
-    assert analyses(read(exported, "a" + WRITERS[format].suffix, **sheet))["kuşum"] == ["kuş-um"]
+    exported = formats.write(work, format, WriteOptions(flat=format == "csv"))
+    assert analyses(read(exported, "a" + WRITERS[format].suffix))["kuşum"] == ["kuş-um"]
 
 
 def test_the_users_draft_is_not_overwritten_by_a_guess():
@@ -269,7 +268,7 @@ def test_a_chosen_sentence_is_set_with_its_translation_and_without_guesses():
         formats.write(guessed(dataset), "word", WriteOptions(chosen=dataset.source.sentences))
     )
     rows = [[cell.text_content() for cell in row] for row in page.iter("tr")]
-    assert rows == [["(1)", "Kitab-ı", "okudu", "mu?"], ["", "book-acc", "", ""]]
+    assert rows == [["(1)", "kitap-ı", "okudu", "mu?"], ["", "book-acc", "", ""]]
     assert page.find(".//p").text == "‘Did she read the book?’"
 
 

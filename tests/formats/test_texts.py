@@ -1,6 +1,7 @@
 """Running text, and the files of FLEx, Toolbox, ELAN and the research tools."""
 
 import pytest
+from msgspec.structs import replace
 
 from segkit.core.analysis import Kind
 from segkit.core.entries import Status
@@ -48,7 +49,8 @@ def test_short_lines_may_be_phrases_or_text():
 def test_flextext():
     dataset = read(FLEXTEXT, "text.xml")
     book, guess, bare = dataset.entries
-    assert lines(book.approved[0]) == ("Kitab-ı", "book-ACC")
+    assert lines(book.approved[0]) == ("kitap-ı", "book-ACC")
+    assert book.approved[0].pieces == ["Kitab", "ı"]
     assert [morph.underlying for morph in book.approved[0].morphs] == ["kitap", "I"]
     assert (guess.status, guess.decision.analyses[0].pieces, bare.decision) == (
         Status.SUGGESTED,
@@ -76,8 +78,8 @@ def test_lift():
 def test_toolbox_text(content):
     dataset = read(content, "a.txt")
     assert analyses(dataset) == {
-        "gözlerim": ["göz-ler-im eye-PL-1SG"],
-        "evde": ["ev-de house-LOC"],
+        "gözlerim": ["göz-lAr-(I)m eye-PL-1SG"],
+        "evde": ["ev-DA house-LOC"],
         "değil": ["değil NEG"],
     }
     assert dataset.source.sentences == (
@@ -87,7 +89,7 @@ def test_toolbox_text(content):
 
 def test_toolbox_morphs_without_hyphens_go_to_the_word_that_they_spell():
     dataset = read("\\tx kinna bi dufenna\n\\mb kin la bi dufen la\n\\ge bite GER be go GER\n", "a.txt")
-    assert list(analyses(dataset).values()) == [["kin-na bite-GER"], ["bi be"], ["dufen-na go-GER"]]
+    assert list(analyses(dataset).values()) == [["kin-la bite-GER"], ["bi be"], ["dufen-la go-GER"]]
 
 
 def test_toolbox_lines_that_do_not_match_are_reported_and_nothing_shifts():
@@ -100,7 +102,7 @@ def test_toolbox_lines_that_do_not_match_are_reported_and_nothing_shifts():
 
 def test_an_analysis_that_only_lacks_its_glosses_is_no_second_one():
     content = "\\tx evde\n\\mb ev -de\n\\tx evde\n\\mb ev -DA\n\\ge house -LOC\n"
-    assert analyses(read(content, "a.txt")) == {"evde": ["ev-de house-LOC"]}
+    assert analyses(read(content, "a.txt")) == {"evde": ["ev-DA house-LOC"]}
 
 
 def test_toolbox_markers_can_be_mapped():
@@ -151,4 +153,4 @@ def test_morphagram_affixes():
 )
 def test_underlying_forms_are_aligned(word, pieces, expected):
     analysis = read_pieces(word, [GivenMorph(text, kind=kind) for text, kind in pieces])
-    assert (lines(analysis)[0], analysis.unaligned) == (expected, None)
+    assert (lines(replace(analysis, given=None))[0], analysis.unaligned) == (expected, False)

@@ -1,10 +1,8 @@
 from itertools import count
 
-from msgspec.structs import replace
-
 from segkit.core import leipzig
-from segkit.core.analysis import Analysis, Kind
-from segkit.core.entries import Decision, How, Status
+from segkit.core.analysis import Kind
+from segkit.core.entries import How, Status
 from segkit.project import bulk
 from segkit.project.edits import Decide, Item, Note, Step, Typed, apply
 from segkit.project.state import Setup
@@ -52,13 +50,6 @@ def test_a_word_can_have_a_note_and_a_second_analysis(workspace):
         ["kapi-de", "kapi=de"],
         "ask again",
     )
-
-
-def test_an_unaligned_analysis_is_not_lost_when_it_is_replaced(workspace):
-    text = replace(Analysis.whole("kapide"), unaligned=("kp-DA", "door-LOC"))
-    workspace.decide({key(workspace, "kapide"): Decision(Status.FLAGGED, (text,))}, "")
-    approve(workspace, "kapi-de")
-    assert "kp-DA door-LOC" in result(workspace, "kapide").note
 
 
 def test_a_fix_is_offered_for_similar_words_and_bulk_approval_spares_decided_ones(workspace):

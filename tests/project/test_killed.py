@@ -13,7 +13,7 @@ import os, sqlite3, sys
 from segkit import formats
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Suggestion
-from segkit.project import library
+from segkit.project import backups, library
 from segkit.project.state import About, Suggestions
 from tests.words import STEMS, approval, toy_file
 
@@ -31,6 +31,7 @@ def mortal(*args, **kwargs):
     return db
 
 sqlite3.connect = mortal
+backups.Backups.copy = lambda *_: None  # Its commits come after a step is saved, and before it is printed.
 workspace = library.create(About("Toy"), formats.read_bytes(toy_file(STEMS[:5]), "toy.tsv"))
 print("created", flush=True)
 results = workspace.state.results

@@ -1,120 +1,247 @@
-import csv
-import io
+"""A newer version of the user's own file."""
+
+import zlib
 
 import pytest
-from msgspec.structs import replace
 
 from segkit import formats
-from segkit.core.entries import Decision, How, Status
-from segkit.project import library, merging
-from segkit.project.state import About
-from tests.project.steps import key, reopened, result
-from tests.words import approval, dataset
+from segkit.core.entries import Decision, Status
+from segkit.project import contents, copies, library, merging
+from segkit.project.edits import Note, apply
+from tests.formats.files import read
+from tests.project.steps import bring, correct, decided, effects, key, project, reading, reopened, result
 
-HEAD = ("word", "meaning", "segmentation")
+NOUNS = """lemma,word,features,meaning,speaker
+kapi,kapide,N;LOC,door,Ana
+kapi,kapilar,N;PL,door,Ana
+tomu,tomude,N;LOC,book,Ana
+tomu,tomular,N;PL,book,Ben
+sela,selade,N;LOC,rope,Ben
+sela,selalar,N;PL,rope,Ben
+"""
+WIDE = """citation,English,abs.pl,obl.sg
+kapira,door,kapiral,kapiral
+tomura,book,tomural,tomurdi
+selara,rope,selaral,selardi
+"""
+ANALYSED = "word,meaning,segmentation,status\nevler,houses,ev-ler,\neller,hands,el-ler,\n"
 
 
-def project(*rows):
-    return library.create(About("Sheet"), dataset(HEAD, *rows))
-
-
-def words(entries):
-    return [entry.word for entry in entries]
-
-
-def test_a_newer_sheet_shows_its_changes_and_keeps_every_correction():
-    workspace = project(("evler", "houses", ""), ("eller", "hnds", ""), ("atlar", "", ""), ("typo", "", ""))
-    workspace.decide({key(workspace, w.replace("-", "")): approval(w) for w in ("ev-ler", "at-lar")}, "edit")
-    newer = dataset(HEAD, ("yollar", "", ""), ("eller", "hands", ""), ("evler", "houses", "evl-er"))
-    file = merging.earlier_version(workspace.state, newer)
-    merge = merging.plan(workspace.state, newer, file.key)
-    found = [words(group) for group in (merge.new, merge.changed, merge.gone, merge.kept, merge.overruled)]
-    assert found == [["yollar"], ["eller"], ["typo"], ["atlar"], ["evler"]]
-
+def test_the_preview_lists_each_change_and_the_import_is_one_step():
+    workspace = project(NOUNS)
+    correct(workspace, "sela-de")
     before = workspace.state.results
-    workspace.add(newer, file.key)
-    for opened in (workspace, reopened(workspace)):
-        assert words(opened.state.entries) == ["yollar", "eller", "evler", "atlar"]
-        assert [result(opened, word).analysis.cuts for word in ("evler", "atlar")] == [(2,), (2,)]
-        assert opened.state.tally == {Status.APPROVED: 2, Status.SUGGESTED: 2}
+    newer = NOUNS.replace("tomude,N;LOC,book,Ana", "tomude,N;LOC,books,Eve").replace(
+        "sela,selade,N;LOC,rope,Ben\n", ""
+    )
+    merge = bring(workspace, newer.replace("kapi,kapilar,N;PL,door", "wesu,wesular,N;PL,dog"))
+    assert effects(merge) == [
+        ("changed", "tomude"),
+        ("kept", "selade"),
+        ("gone", "kapilar"),
+        ("new", "wesular"),
+    ]
+    assert merge.changes[0].detail == "meaning: book → books; speaker: Ana → Eve"
+    assert decided(reopened(workspace)) == {"selade": "sela-de approved"}
     workspace.step(undo=True)
     assert list(workspace.state.results.items()) == list(before.items())
-    assert len(workspace.sources()[0].occurrences) == 4
-
-
-def test_an_imported_analysis_outlasts_a_sheet_that_lacks_it():
-    workspace = project(("evler", "", "ev-ler"), ("eller", "", "ell-er"))
-    workspace.add(dataset(HEAD, ("evler", "", ""), ("eller", "", "el-ler")), workspace.state.files[0].key)
-    assert [entry.approved[0].cuts for entry in workspace.state.entries] == [(2,), (2,)]
-
-
-def test_a_correction_made_in_an_exported_sheet_counts_once():
-    workspace = project(("evler", "", ""))
-    workspace.decide({key(workspace, "evler"): approval("e-vler")}, "edit")
-    sheet = dataset(HEAD, ("evler", "", ""))
-    sheet = replace(sheet, entries=(replace(sheet.entries[0], decision=approval("ev-ler", how=How.SHEET)),))
-    file = workspace.state.files[0].key
-    workspace.add(sheet, file)
-    assert result(workspace, "evler").analysis.cuts == (2,)
-    workspace.decide({key(workspace, "evler"): approval("evl-er")}, "edit")
-    workspace.add(sheet, file)
-    assert result(workspace, "evler").analysis.cuts == (3,)
-
-
-def test_a_second_file_adds_its_words_and_their_counts():
-    workspace = project(("evler", "houses", ""), ("eller", "", ""))
-    other = dataset(("word",), ("evler",), ("atlar",), name="other.tsv")
-    assert merging.earlier_version(workspace.state, other) is None
-    workspace.add(other)
-    assert [(e.word, e.meaning, e.count) for e in workspace.state.entries] == [
-        ("evler", "houses", 2),
-        ("eller", "", 1),
-        ("atlar", "", 1),
-    ]
-
-
-def exported_and_edited(workspace, **cells):
-    """The project's one word as an exported CSV, with some of its cells changed."""
-    work = formats.Work(list(workspace.state.results.values()), workspace.sources())
-    (row,) = csv.DictReader(io.StringIO(formats.write(work, "csv").decode("utf-8-sig")))
-    edited = io.StringIO()
-    csv.writer(edited).writerows([row.keys(), (row | cells).values()])
-    return formats.read_bytes(edited.getvalue().encode(), "words.csv")
+    assert not bring(workspace, NOUNS).changes
 
 
 @pytest.mark.parametrize(
-    ("cells", "form", "note"),
+    ("old", "new"),
     [
-        ({"status": "approved"}, "ev-ler", "asked"),
-        ({"segmentation": "evl-er"}, "evl-er", "asked / Before the import: ev-ler."),
+        ("kapi,", "kappi,"),
+        ("kapide,N;LOC", "kapide,N;INE"),
+        ("N;LOC", "n;loc"),
+        ("kapi,kapide,N;LOC", "kap,kapide,N;INE;SG"),
     ],
 )
-def test_a_sheet_that_is_older_than_a_correction_does_not_lose_it(cells, form, note):
-    workspace = project(("evler", "", ""))
-    sheet = exported_and_edited(workspace, **cells)
-    workspace.decide({key(workspace, "evler"): replace(approval("ev-ler"), note="asked")}, "edit")
-    workspace.add(sheet, workspace.state.files[0].key)
+def test_a_correction_and_its_note_follow_an_edited_row(old, new):
+    workspace = project(NOUNS.replace("kapide,N;LOC,door,Ana", "kapide,N;LOC,door,tape 4"))
+    correct(workspace, "kap-ide", note="ask")
+    merge = bring(
+        workspace, NOUNS.replace("kapide,N;LOC,door,Ana", "kapide,N;LOC,door,tape 4").replace(old, new)
+    )
+    assert (decided(workspace), len(workspace.state.results)) == ({"kapide": "kap-ide approved ask"}, 6)
+    assert {effect for effect, _ in effects(merge)} == {"changed"} and not merge.questions
+
+
+@pytest.mark.parametrize("heading", ["ABS.PL,obl.sg", "nom.pl,gen.sg"])
+def test_corrections_follow_changed_headings_even_for_forms_that_are_alike(heading):
+    workspace = project(WIDE)
+    first, second = (k for k, r in workspace.state.results.items() if r.entry.word == "kapiral")
+    workspace.decide(
+        {first: Decision(Status.FLAGGED, note="one"), second: Decision(Status.FLAGGED, note="two")}, "Flag"
+    )
+    bring(workspace, WIDE.replace("abs.pl,obl.sg", heading))
+    found = [(r.entry.features[0], r.note) for r in workspace.state.results.values() if r.note]
+    assert (found, len(workspace.state.results)) == (
+        list(zip(heading.split(","), ["one", "two"], strict=True)),
+        9,
+    )
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ("qapide", "qapi-de approved"),
+        ("kappide", "kappi-de approved"),
+        ("kapiyde", "kapi-yde flagged Approved as kapi-de before it was respelled."),
+    ],
+)
+def test_a_respelled_word_keeps_its_cuts_and_is_flagged_if_one_is_in_doubt(word, expected):
+    workspace = project(NOUNS)
+    correct(workspace, "kapi-de")
+    bring(workspace, NOUNS.replace("kapide", word))
+    assert decided(workspace) == {word: expected}
+
+
+@pytest.mark.parametrize(("answer", "expected"), [(None, "kapidde"), (True, "kapide")])
+def test_a_match_that_is_in_doubt_is_a_question(answer, expected):
+    words = "word\nkapidde\ntomude\nselade\nwesude\n"
+    workspace = project(words)
+    correct(workspace, "ka-pidde")
+    merge = bring(workspace, words.replace("kapidde", "kapide"), answers=answer)
+    assert merge.questions[0].text == "Is kapide the word that was kapidde?"
+    assert list(decided(workspace)) == [expected]
+
+
+def test_a_homonym_does_not_inherit_a_correction():
+    workspace = project(NOUNS)
+    correct(workspace, "kapi-de")
+    merge = bring(workspace, NOUNS.replace("kapi,kapide,N;LOC,door", "kap,kapide,V;PST,grab"))
+    assert [
+        (r.entry.lemma, r.status) for r in workspace.state.results.values() if r.entry.word == "kapide"
+    ] == [
+        ("kap", Status.SUGGESTED),
+        ("kapi", Status.APPROVED),
+    ]
+    assert merge.questions[0].key.startswith("same")
+
+
+def test_mending_a_typo_that_makes_a_row_a_repeat_moves_the_correction():
+    workspace = project(NOUNS + "kpi,kapide,N;LOC,door,Ana\n")
+    workspace.decide({list(workspace.state.results)[-1]: Decision(Status.FLAGGED, note="ask")}, "Flag")
+    bring(workspace, NOUNS + "kapi,kapide,N;LOC,door,Ana\n")
+    assert (decided(workspace), len(workspace.state.results)) == ({"kapide": "kapide flagged ask"}, 6)
+
+
+def test_an_edit_that_waited_in_the_browser_finds_its_renamed_word():
+    workspace = project(NOUNS)
+    old = key(workspace, "kapide")
+    bring(workspace, NOUNS.replace("kapi,", "kappi,"))
+    assert not apply(workspace, Note("n", old, "ask")).error
+    assert result(workspace, "kapide").note == "ask"
+
+
+@pytest.mark.parametrize(
+    ("row", "detail"),
+    [
+        ("evler,houses,,", "analysis: ev-ler (approved) → not decided"),
+        ("evler,houses,ev-ler,draft", "analysis: ev-ler (approved) → not decided"),
+        ("evler,,ev-ler,", "meaning: houses → empty"),
+    ],
+)
+@pytest.mark.parametrize("noted", [False, True])
+def test_emptying_a_cell_is_a_change(row, detail, noted):
+    workspace = project(ANALYSED)
+    if noted:
+        apply(workspace, Note("n", key(workspace, "evler"), "odd"))
+    (change,) = bring(workspace, ANALYSED.replace("evler,houses,ev-ler,", row)).changes
+    assert change.detail.startswith(detail)
     found = result(workspace, "evler")
-    assert ("-".join(found.analysis.pieces), found.note) == (form, note)
+    assert (found.status is Status.APPROVED, found.entry.meaning) == (
+        ("meaning" in detail),
+        row.split(",")[1],
+    )
+    assert ("odd" in found.note) == noted
 
 
-def test_an_exported_correction_and_its_note_can_be_changed_in_the_sheet():
-    workspace = project(("evler", "", ""))
-    workspace.decide({key(workspace, "evler"): replace(approval("e-vler"), note="ask")}, "edit")
-    for cells in ({"note": "ask again"}, {"segmentation": "ev-ler"}):
-        workspace.add(exported_and_edited(workspace, **cells), workspace.state.files[0].key)
-    assert (result(workspace, "evler").analysis.cuts, result(workspace, "evler").note) == ((2,), "ask again")
+@pytest.mark.parametrize(
+    ("answer", "expected"), [(None, "e-vler approved"), (True, "evl-er approved Before the import: e-vler.")]
+)
+def test_a_word_changed_here_and_in_the_file_is_a_conflict(answer, expected):
+    workspace = project(ANALYSED)
+    correct(workspace, "e-vler")
+    merge = bring(workspace, ANALYSED.replace("ev-ler", "evl-er"), answers=answer)
+    assert (effects(merge), decided(workspace)["evler"]) == ([("conflict", "evler")], expected)
 
 
 def test_a_note_alone_does_not_block_the_files_analysis():
-    workspace = project(("evler", "", ""))
-    workspace.decide({key(workspace, "evler"): Decision(Status.SUGGESTED, note="odd")}, "note")
-    workspace.add(dataset(HEAD, ("evler", "", "ev-ler")), workspace.state.files[0].key)
-    found = result(workspace, "evler")
-    assert (found.status, found.analysis.cuts, found.note) == (Status.APPROVED, (2,), "odd")
+    workspace = project(ANALYSED.replace("ev-ler", ""))
+    apply(workspace, Note("n", key(workspace, "evler"), "odd"))
+    bring(workspace, ANALYSED)
+    assert decided(workspace)["evler"] == "ev-ler approved odd"
 
 
-def test_a_file_of_affixes_alone_has_newer_versions_too():
-    workspace = library.create(About("Affixes"), formats.read_bytes(b"###SUFFIXES###\nler\n", "lk.txt"))
-    workspace.add(formats.read_bytes(b"###SUFFIXES###\nlar\n", "lk.txt"), workspace.state.files[0].key)
-    assert (len(workspace.state.files), len(workspace.state.knowledge.affixes)) == (1, 2)
+def test_a_second_file_adds_its_words_counts_and_meanings():
+    workspace = project(ANALYSED)
+    other = read("word,meaning\nevler,homes\natlar,\nitler,\n", "other.csv")
+    assert workspace.target(other) is None
+    workspace.add(other)
+    assert [(e.word, e.meanings, e.count, e.status) for e in workspace.state.entries[::2]] == [
+        ("evler", ("houses", "homes"), 2, Status.APPROVED),
+        ("atlar", (), 1, Status.SUGGESTED),
+    ]
+
+
+def test_known_affixes_come_and_go_with_their_file():
+    workspace = project("###SUFFIXES###\nler\nde\n", "lk.txt")
+    workspace.add(read("###SUFFIXES###\nlar\nde\n", "lk.txt"), workspace.state.files[0].key)
+    assert [affix.form for affix in workspace.state.knowledge.affixes] == ["de", "lar"]
+    workspace.remove(workspace.state.files[0])
+    assert not workspace.state.knowledge.affixes
+
+
+def test_a_newer_version_asks_no_answered_question_again():
+    sheet = 'English,Kapi,Tomu\ndoor,"kapi, kapu",x1\nbook,MISSING,x2\nrope,sela,x3\n'
+    workspace = project(sheet, words="Kapi", variants=",", skip=("MISSING",))
+    again = reading(workspace, sheet + "dog,wesu,x4\n", "Book1.csv")
+    assert (again.questions, [e.word for e in again.result().entries]) == (
+        [],
+        ["kapi", "kapu", "sela", "wesu"],
+    )
+    assert [choice.option for choice in reading(workspace, sheet + "dog,???,x4\n").questions] == ["skip"]
+
+
+@pytest.mark.parametrize(
+    ("forget", "left"), [(False, ["evler", "eller", "kapide"]), (True, ["evler", "eller"])]
+)
+def test_a_file_is_removed_with_or_without_the_work_on_it(forget, left):
+    workspace = project(ANALYSED)
+    workspace.add(read(NOUNS, "mistake.csv"))
+    correct(workspace, "kapi-de")
+    workspace.remove(workspace.state.files[1], {merging.FORGET: forget})
+    assert ([entry.word for entry in workspace.state.entries], len(workspace.sources())) == (left, 1)
+    workspace.step(undo=True)
+    assert (len(workspace.state.results), len(workspace.sources())) == (8, 2)
+
+
+def test_a_copy_for_a_colleague_holds_nothing_that_was_removed_and_a_backup_does(tmp_path):
+    workspace = project(NOUNS)
+    workspace.add(read("word\nsecretword\n", "mistake.csv"))
+    correct(workspace, "sela-de", note="a private remark")
+    correct(workspace, "kapi-de", note="first thought")
+    workspace.export(workspace.work(), "csv")
+    correct(workspace, "kap-ide")
+    workspace.remove(workspace.state.files[1])
+    rows = [line.rpartition(",")[0] for line in NOUNS.splitlines() if "selade" not in line]
+    bring(workspace, "\n".join(rows).replace("door", "gate"))
+
+    def holds(data):
+        (path := tmp_path / "copy.segkit").write_bytes(data)
+        found = contents.read(path)
+        bodies = [body for _, body in found.documents.values()] + [
+            b for own in found.changes.values() for b in own.values()
+        ]
+        text = data + b"".join(zlib.decompress(body) for body in bodies if body)
+        return {word for word in removed if word.encode() in text}
+
+    removed = {"Ana", "speaker", "selade", "secretword", "mistake", "private remark", "first thought", "door"}
+    assert holds(copies.backup(workspace)) == removed
+    given = copies.for_colleague(workspace)
+    assert not holds(given)
+    copy = library.upload(given)
+    assert (decided(copy), copy.step(undo=True)) == ({"kapide": "kap-ide approved"}, None)
+    assert formats.write(copy.work(), "csv") == formats.write(workspace.work(), "csv")

@@ -31,7 +31,7 @@ def test_a_released_project(release):
         How.RANDOM,
         "two readings",
     )
-    assert result(workspace, "tomuks").analysis.unaligned == ("tm-KS", "x-GEN")
+    assert leipzig.lines(result(workspace, "tomuks").analysis) == ("tm-KS", "x-GEN")
     assert result(workspace, "Nupolar").analysis.morphs[1].underlying == "lAr"
     assert leipzig.lines(result(workspace, "selalartun").analysis) == ("sela-lar-tun", "sela-PL-ABL")
 
@@ -49,7 +49,7 @@ def test_a_released_project(release):
 
     table, _ = workspace.sources()
     assert [problem.line for problem in table.problems] == [26]
-    assert workspace.sentences()[key(workspace, "wesude")][0][1].translation == "Dogs are at home."
+    assert workspace.sentences(key(workspace, "wesude"))[0].sentence.translation == "Dogs are at home."
     assert table.rows[table.occurrences[1].row] == ("kapi", "kapide", "N;SG;LOC")
 
     assert [entry.word for entry in workspace.references()] == ["kapide", "tomulartun"]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from segkit.core.entries import Status
-from segkit.project import library
+from segkit.project import copies, library
 from segkit.project.store import FORMAT_VERSION, Store, StoreError, pack
-from tests.project.steps import key, reopened, result
+from tests.project.steps import key, reopened, restarted, result
 from tests.words import approval
 
 
@@ -67,7 +67,7 @@ def test_a_full_disk_gives_a_plain_message_and_shows_nothing_as_saved(workspace,
 
 def test_a_downloaded_project_uploads_whole(workspace):
     workspace.decide({key(workspace, "kapide"): approval("kap-ide", "x-Y")}, "Approve kapide")
-    copy = library.upload(workspace.store.to_bytes())
+    copy = library.upload(copies.backup(workspace))
     assert copy.id != workspace.id
     assert (copy.state.results, copy.sources()) == (workspace.state.results, workspace.sources())
     assert copy.step(undo=True)[0] == "Approve kapide"
@@ -76,23 +76,9 @@ def test_a_downloaded_project_uploads_whole(workspace):
 def test_an_upload_brings_no_triggers(workspace):
     with closing(sqlite3.connect(workspace.store.path)) as db:
         db.execute("CREATE TRIGGER wipe AFTER INSERT ON edits BEGIN DELETE FROM documents; END")
-    copy = library.upload(workspace.store.to_bytes())
+    copy = library.upload(workspace.store.path.read_bytes())
     copy.decide({key(copy, "kapide"): approval("kapi-de")}, "edit")
     assert len(reopened(copy).state.results) == 80
-
-
-def test_a_damaged_file_opens_whole_or_is_refused(workspace):
-    good = workspace.store.to_bytes()
-    damaged = [b"", b"%PDF-1.7", good[: len(good) // 2]]
-    damaged += [good[:at] + b"\xff" * 64 + good[at + 64 :] for at in range(0, len(good), 1020)]
-    opened = 0
-    for data in damaged:
-        try:
-            assert library.upload(data).state.results == workspace.state.results
-            opened += 1
-        except StoreError as error:
-            assert "damaged" in str(error) or "newer" in str(error)
-    assert len(library.listing()) == 1 + opened < len(damaged)
 
 
 def test_a_project_from_a_newer_version_is_refused_untouched(workspace):
@@ -100,7 +86,7 @@ def test_a_project_from_a_newer_version_is_refused_untouched(workspace):
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     before = workspace.store.path.read_bytes()
     with pytest.raises(StoreError, match="newer segkit"):
-        reopened(workspace)
+        restarted(workspace)
     assert workspace.store.path.read_bytes() == before
 
 

@@ -7,8 +7,9 @@ from segkit.core.letters import nfc
 from segkit.core.sources import Role
 from segkit.formats.options import Shape
 from segkit.formats.table import cells, headings
+from segkit.formats.table.added import WORDS
 from segkit.formats.table.headings import is_label, is_tag
-from segkit.formats.table.proposal import WORDS, Arrangement
+from segkit.formats.table.proposal import Arrangement
 
 Row = list[str]
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from segkit.core.sources import Role
 
 RECORD = "segkit record"
+EXPORTED = 4  # The promise of a sheet that has a record.
 # The headings that exports use.
 STANDARD = {
     role.value: role
@@ -96,7 +97,7 @@ def role(heading: str) -> Role | None:
     >>> [role(heading) for heading in ["Word form", "LEMA", "Form2Split", "abs.pl"]]
     [<Role.WORD: 'word'>, <Role.LEMMA: 'lemma'>, <Role.SEGMENTATION: 'segmentation'>, None]
     """
-    if heading.startswith(RECORD):
+    if heading.casefold().startswith(RECORD):
         return Role.RECORD
     if found := _RANKED.get(_key(heading)):
         return found[0]
@@ -131,10 +132,15 @@ def is_tag(text: str) -> bool:
     return (text.isascii() and text.isupper()) or bool(re.search(r"\w;\w", text)) or is_label(text)
 
 
+def has_added_columns(top: Sequence[Sequence[str]]) -> bool:
+    cells = (cell.casefold().strip() for row in top for cell in row)
+    return any(cell.startswith(RECORD) or cell.endswith(("segmentation", "(segkit)")) for cell in cells)
+
+
 def promise(name: str, top: Sequence[Sequence[str]]) -> int:
     """How much a sheet looks like words, by its name and first rows: 0 for notes, more for good headings."""
     if any(cell.startswith(RECORD) for row in top for cell in row):
-        return 4
+        return EXPORTED
     if _ASIDE.search(name):
         return 0
     roles = [{role(cell) for cell in row} for row in top]

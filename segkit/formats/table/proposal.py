@@ -1,18 +1,21 @@
 """A table's shape and the roles of its columns: proposed from its cells, and settled by the user."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from segkit.core.sources import Role
+from msgspec.structs import asdict, replace
+
+from segkit.core.sources import Role, Source
 from segkit.formats.options import Column, Reading, Shape
-from segkit.formats.table import header, headings, records
+from segkit.formats.table import added, answers, header, headings, records
+from segkit.formats.table.added import WORDS
 from segkit.formats.table.headings import is_label
-from segkit.formats.table.sheets import Sheet
+from segkit.formats.table.sheets import Sheet, cell_at
 from segkit.formats.table.survey import Survey, has_boundary, is_number
 
-WORDS = (Role.WORD, Role.HEADWORD)
 SHAPES = {
     Shape.FORMS: "A row for each form",
     Shape.LEXEMES: "A row for each lexeme, with features as headings",
@@ -31,6 +34,8 @@ class Arrangement:
     shape: Shape
     names: list[str]
     roles: list[Role]
+    added: dict[int, int] = field(default_factory=dict)  # As in a `Layout`.
+    recorded: records.Recorded | None = None
 
     def columns(self, *wanted: Role) -> list[int]:
         return [at for at, role in enumerate(self.roles) if role in wanted]
@@ -51,23 +56,79 @@ def column_names(heading: Sequence[str]) -> list[str]:
     return names
 
 
+def own_columns(source: Source) -> dict[int, str]:
+    """The places and names of a table's own columns."""
+    if not (layout := source.layout):
+        return {}
+    own = [at for at, role in enumerate(layout.roles) if at not in layout.added and role is not Role.RECORD]
+    heading = source.rows[layout.heading_rows[0]] if layout.heading_rows else ()
+    return dict(zip(own, column_names([cell_at(heading, at) for at in own]), strict=True))
+
+
+def _earlier_roles(heading: Sequence[str], reading: Reading) -> dict[str, Role]:
+    """Those of the open project's table that has much the same headings, whose answers are then followed."""
+    names, best = {" ".join(cell.casefold().split()) for cell in heading}, (0.5, 0)
+    found: dict[str, Role] = {}
+    for source in reading.past.sources:
+        own = {at: name.casefold() for at, name in own_columns(source).items()}
+        shared, layout = len(names.intersection(own.values())), source.layout
+        if layout and layout.heading_rows and (shared / len(own), shared) > best:
+            best, body = (shared / len(own), shared), source.rows[layout.heading_rows[0] + 1 :]
+            found = {n: layout.roles[at] for at, n in own.items() if any(cell_at(row, at) for row in body)}
+            reading.follow(source)
+            reading.earlier = replace(reading.earlier, shape=reading.earlier.shape or Shape.FORMS)
+    return found
+
+
 def arrange(sheet: Sheet, reading: Reading) -> Arrangement:
     at, start = header.find(sheet, reading)
     heading = [""] * sheet.width if at is None else sheet.cells[at]
-    columns = _Columns(Survey(sheet.cells[start:], heading), reading)
-    recorded = records.restore_options(heading, reading)
-    if recorded is not None:
-        columns.roles = [recorded.get(name) or records.standard_role(name) for name in columns.names]
-        shape = Shape.FORMS
+    survey, recorded = Survey(sheet.cells[start:], heading), records.recorded(heading)
+    if recorded:
+        unsaid = {n: v for n, v in asdict(recorded.options).items() if getattr(reading.options, n) is None}
+        reading.options = replace(reading.options, **unsaid)
+        known = {name.casefold(): role for name, role in recorded.options.columns.items()}
     else:
-        shape = columns.without_headings() if at is None else columns.from_headings()
+        known = _earlier_roles(heading, reading)
+    own_names = {
+        *(known if not recorded or recorded.own else ()),
+        *map(str.casefold, reading.options.columns),
+    }
+    if recorded and not recorded.own:
+        own_names |= {name for name, role in known.items() if role not in added.ADDED}
+    ours = added.find(survey, own_names, bool(recorded), reading.past)
+    if recorded and not recorded.own:  # Its analyses are in the user's own columns, under any heading.
+        named = enumerate(known.get(name.casefold()) for name in column_names(heading))
+        ours |= {c: added.Added(role) for c, role in named if role and role in added.ADDED}
+    own = [c for c in range(sheet.width) if c not in ours]
+    columns = _Columns(survey.only(own) if ours else survey, reading)
+    if recorded and not recorded.own:
+        known = {name.casefold(): records.standard_role(name) for name in columns.names} | known
+    elif recorded:
+        known = {heading[c.words].casefold(): Role.WORD for c in ours.values() if c.words is not None} | known
+    shape = columns.without_headings() if at is None else columns.from_headings()
+    shape = Shape.FORMS if recorded else (known and reading.earlier.shape) or shape
     shape = reading.choose("shape", "How is the table laid out?", SHAPES, shape)
-    columns.take_choices()
+    columns.take_choices(known if recorded or shape is reading.earlier.shape else {})
     try:
-        shape = columns.complete(shape) if recorded is None else shape
+        shape = columns.complete(shape)
     finally:  # The page shows the columns also when a question stops the reading.
         reading.columns, reading.roles = columns.described(), _OFFERED
-    return Arrangement(at, start, shape, columns.names, [role or Role.IGNORE for role in columns.roles])
+    names, roles = list(heading), [ours[c].role if c in ours else Role.IGNORE for c in range(sheet.width)]
+    for c, name, role in zip(own, columns.names, columns.roles, strict=True):
+        names[c], roles[c] = name, role or Role.IGNORE
+    return Arrangement(at, start, shape, names, roles, _owners(ours, roles), recorded)
+
+
+def _owners(ours: dict[int, added.Added], roles: Sequence[Role]) -> dict[int, int]:
+    """An added column whose heading names no column of words is about the nearest on its left."""
+    words = [at for at, role in enumerate(roles) if role in WORDS]
+    found = {}
+    for at, column in ours.items():
+        if column.role is not Role.RECORD and words:
+            named = column.words is not None and roles[column.words] in WORDS
+            found[at] = column.words or 0 if named else words[max(0, bisect(words, at) - 1)]
+    return found
 
 
 class _Columns:
@@ -96,7 +157,11 @@ class _Columns:
         if not self.having(role):
             self.propose(list(columns)[:1], role)
 
-    def take_choices(self) -> None:
+    def take_choices(self, known: dict[str, Role]) -> None:
+        """The roles that are `known` from an export or an earlier version, and then the user's."""
+        for at, name in enumerate(self.names):
+            if role := known.get(name.casefold()):
+                self.roles[at] = self.chosen[at] = role
         letters = [letter(at) for at in range(len(self.names))]
         for name, role in self.reading.options.columns.items():
             names = letters if name in letters and name not in self.names else self.names
@@ -129,7 +194,7 @@ class _Columns:
             if survey.share(used[3], lambda value: "|" in value) or survey.alike(used[1], used[3]):
                 usual += [
                     Role.SEGMENTATION,
-                    *[Role.STATUS] * (survey.share(used[-1], records.is_status) == 1),
+                    *[Role.STATUS] * (survey.share(used[-1], answers.is_status) == 1),
                 ]
         for at, role in zip(used, usual, strict=False):
             self.roles[at] = role
@@ -308,7 +373,10 @@ class _Columns:
         survey, unknown = self.survey, self.unknown_words()
         if shape is not Shape.LEXEMES and not self.having(Role.FEATURES):  # The first column labels the rows.
             unknown = [at for at in unknown if at]
-        labelled = [at for at in unknown if is_label(survey.heading[at]) or shape is Shape.COLUMNS] or unknown
+        chosen = [at for at, role in self.chosen.items() if role is Role.WORD]
+        forms = sorted([*unknown, *chosen])
+        labelled = [at for at in forms if is_label(survey.heading[at]) or shape is Shape.COLUMNS]
+        labelled = labelled or (sorted(chosen) if len(chosen) > 1 else forms)
         side = [at for at in self.having(None) if labelled and at < labelled[0]]
         self.propose(labelled, Role.WORD)
         if shape is Shape.LEXEMES:
@@ -328,7 +396,7 @@ class _Columns:
         """A citation form is a word too, but a stem such as `kon-` is not."""
         survey = self.survey
         if not self.having(Role.LEMMA, Role.HEADWORD):
-            cited = [at for at in self.having(Role.WORD) if at not in labelled]
+            cited = [at for at in self.having(Role.WORD) if at not in labelled and at not in self.chosen]
             cited += [at for at in side if any(survey.alike(at, other) for other in labelled[:4])]
             stems = cited and survey.share(cited[0], lambda value: "-" in (value[0], value[-1])) > 0.5
             self.propose(cited[:1], Role.LEMMA if stems else Role.HEADWORD)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from segkit.core.errors import SegkitError
 from segkit.formats.files import decode, open_archive
@@ -20,7 +20,7 @@ from segkit.formats.table import headings
 
 Row = tuple[str, ...]
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2**20, 2000, 20_000_000
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2**20, 2**14, 20_000_000  # Rows and columns are as in Excel.
 DELIMITERS = {
     "\t": "Tabs",
     ",": "Commas",
@@ -29,6 +29,8 @@ DELIMITERS = {
     " ": "Spaces",
     "": "Nothing: one column",
 }
+FORMULA_SIGNS = ("=", "+", "-", "@")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _BLANKS = " \t\n\r\x0b\x0c\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
@@ -37,6 +39,7 @@ class Sheet:
     rows: list[Row]  # As typed. Those of a text file differ in length.
     name: str = ""
     faults: dict[tuple[int, int], str] = field(default_factory=dict)  # Cells that are dates or errors.
+    others: list["Sheet"] = field(default_factory=list)  # The further tables of an exported workbook.
 
     @cached_property
     def width(self) -> int:
@@ -47,6 +50,11 @@ class Sheet:
         """Trimmed, and all of one length."""
         padding = [""] * self.width
         return [[cell.strip(_BLANKS) for cell in row] + padding[len(row) :] for row in self.rows]
+
+
+def cell_at(row: Sequence[str], at: int) -> str:
+    """Trimmed, and empty past the end of a short row."""
+    return row[at].strip(_BLANKS) if at < len(row) else ""
 
 
 def load(data: bytes, reading: Reading) -> Sheet:
@@ -101,7 +109,7 @@ def _workbook(data: bytes, reading: Reading) -> Sheet:
     with _guarded(reading):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         merges = b"opendocument" not in data[:200]  # The library does not give those of an ods file.
-        sheets, promise = {}, {}
+        sheets, promise, exported = {}, {}, []
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
@@ -111,11 +119,20 @@ def _workbook(data: bytes, reading: Reading) -> Sheet:
                 first = [[str(cell) for cell in row] for row in sheet.to_python(nrows=30)]
                 visible = about.visible == SheetVisibleEnum.Visible
                 sheets[about.name], promise[about.name] = sheet, visible * headings.promise(about.name, first)
+                exported += [about.name] * headings.has_added_columns(first)
         if not sheets:
             raise reading.fault("the workbook is empty.")
-        sheet = sheets[_pick(reading, promise)]
-        values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        merged = sheet.merged_cell_ranges if merges else []
+        ours = "Morphemes" in sheets or max(promise.values()) == headings.EXPORTED
+        if len(exported) < 2 or not ours or reading.options.sheet is not None:
+            return _sheet(sheets[_pick(reading, promise)], merges)
+        found = [_sheet(sheets[name], merges) for name in exported]
+        found[0].others = found[1:]
+        return found[0]
+
+
+def _sheet(sheet: CalamineSheet, merges: bool) -> Sheet:
+    values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    merged = (sheet.merged_cell_ranges or []) if merges else []
     rows = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in values]
     faults = {
         (r, c): "an error" if isinstance(cell, CellError) else "a date or time"
@@ -187,6 +204,14 @@ def delimiter_of(lines: Sequence[str], name: str) -> str:
     return best if named or evenness(best) >= 0.8 else "\t" if tabbed else ""
 
 
+def _tabbed(line: str) -> list[str]:
+    """Without what only guards a cell: a space before a formula's sign, or quotes around doubled quotes."""
+    cells = line.split("\t")
+    if '""' in line:
+        cells = [c[1:-1].replace('""', '"') if '""' in c[1:-1] and _QUOTED.fullmatch(c) else c for c in cells]
+    return [c[1:] if c[:1] == " " and c[1:2] in FORMULA_SIGNS else c for c in cells] if " " in line else cells
+
+
 def _delimited(text: str, reading: Reading) -> Sheet:
     _check_size(text.count("\n"), 1, reading)
     lines = sample(text)
@@ -198,7 +223,7 @@ def _delimited(text: str, reading: Reading) -> Sheet:
     quoted = all(re.fullmatch(r'("([^"]|"")*"|\t)+', line) and "\t" in line for line in lines)
     if (delimiter == "\t" and not quoted) or delimiter in ("", " "):
         splitters: dict[str, Callable[[str], list[str]]] = {"": lambda line: [line], " ": str.split}
-        split = splitters.get(delimiter, lambda line: line.split("\t"))
+        split = splitters.get(delimiter, _tabbed)
         rows = [tuple(split(line)) for line in text.removesuffix("\n").split("\n")]
     else:
         rows = []

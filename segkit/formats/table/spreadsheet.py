@@ -9,12 +9,13 @@ from typing import Any
 from segkit.core.entries import Result, Status
 from segkit.core.errors import SegkitError
 from segkit.core.sources import Source
+from segkit.formats.options import listed
 from segkit.formats.reports import morpheme_rows
-from segkit.formats.table import records
+from segkit.formats.table import answers, records
 from segkit.formats.table.headings import RECORD
 from segkit.formats.table.own_table import OwnTable
 from segkit.formats.table.records import Record
-from segkit.formats.table.sheets import MAX_ROWS
+from segkit.formats.table.sheets import FORMULA_SIGNS, MAX_COLUMNS, MAX_ROWS
 from segkit.formats.work import Shown, Work
 
 Rows = list[list[str]]
@@ -23,26 +24,15 @@ _EXCEL_CELL = 2**15 - 1
 
 
 def listing(shown: Shown) -> bytes:
-    """What `segkit segment` prints: a row for each form of the input, in order."""
+    """What `segkit segment` prints: a row for each form of the input, in order, and then any other words."""
     rows = [["word", "lemma", "features", "segmentation", "glosses", "confidence", "status"]]
-    for occurrence in (occurrence for source in shown.work.sources for occurrence in source.occurrences):
-        result = shown.result(occurrence)
+    sources = shown.work.sources
+    forms = [(o.typed, shown.result(o, source)) for source in sources for o in source.occurrences]
+    for typed, result in [*forms, *((result.entry.word, result) for result in shown.outside(sources))]:
         if shown.includes(result):
-            entry, lines = (
-                result.entry,
-                records.lines(result, shown.analyses(occurrence), occurrence.typed, plain=True),
-            )
-            features = ";".join(entry.features or ())
-            rows.append(
-                [
-                    occurrence.typed,
-                    entry.lemma,
-                    features,
-                    *lines,
-                    records.confidence(result, 6),
-                    result.status,
-                ]
-            )
+            entry, lines = result.entry, answers.lines(result.status, result.analyses, typed, plain=True)
+            about = entry.lemma, ";".join(entry.features or ())
+            rows.append([typed, *about, *lines, answers.confidence(result, 6), result.status])
     return _tsv(rows)
 
 
@@ -52,14 +42,14 @@ def flat(shown: Shown, results: Sequence[Result], plain: bool = False) -> Rows:
         o.entry: o.typed for source in reversed(shown.work.sources) for o in reversed(source.occurrences)
     }
     heading = ["word", "lemma", "features", "class", "meaning", "count", "segmentation", "glosses"]
-    rows = [[*heading, "confidence", "status", "note", RECORD]]
+    rows = [[*heading, "confidence", "status", "note", records.heading()]]
     for result in results:
         entry = result.entry
         typed = spellings.get(entry.id, entry.word)
-        lines = records.lines(result, result.analyses, typed, plain)
-        about = entry.lemma, ";".join(entry.features or ()), entry.word_class, entry.meaning, str(entry.count)
-        record = records.encode([Record.of(result, result.analyses, *lines)])
-        rows.append([typed, *about, *lines, records.confidence(result), result.status, result.note, record])
+        record, meanings = Record.of(result, typed, plain), answers.VARIANTS.join(entry.meanings)
+        about = entry.lemma, ";".join(entry.features or ()), entry.word_class, meanings, str(entry.count)
+        said = record.segmentation, record.glosses, answers.confidence(result), result.status, result.note
+        rows.append([typed, *about, *said, *records.encode([record])])
     return rows
 
 
@@ -81,16 +71,40 @@ def sheets(shown: Shown, plain: bool = False) -> list[tuple[str, Rows]]:
     return found
 
 
+def _chosen(shown: Shown) -> Source | None:
+    tables = [] if shown.options.flat else own_tables(shown.work)
+    return tables[shown.options.table] if tables else None
+
+
 def one_table(shown: Shown, plain: bool) -> Rows:
-    """A text file holds one table, so work that needs several is given a row for each form."""
-    sources = own_tables(shown.work)
-    if len(sources) == 1 and not shown.outside(sources):
-        return sheets(shown, plain)[0][1]
+    """A text file holds one table: the chosen one of the user's own, or else a row for each entry."""
+    if (source := _chosen(shown)) and source.layout:
+        return OwnTable(shown, source, source.layout, plain).rows()
     return flat(shown, shown.results, plain)
 
 
+def beyond_one_table(shown: Shown) -> str:
+    rest = shown.outside([source]) if (source := _chosen(shown)) else []
+    if not (source and rest):
+        return ""
+    return (
+        f"This file holds the table {source.name} alone. Words that are not in it are left out: "
+        f"{listed([result.entry.word for result in rest], 5)}. A workbook holds them all."
+    )
+
+
 def write_tsv(shown: Shown) -> bytes:
-    return _tsv(one_table(shown, plain=True))
+    """A cell that opens with a quotation mark is quoted, or a spreadsheet would read on to the next one."""
+
+    def guarded(cell: str) -> str:
+        return '"' + cell.replace('"', '""') + '"' if cell.lstrip().startswith('"') else _no_formula(cell)
+
+    return _tsv([*map(guarded, row)] for row in one_table(shown, plain=True))
+
+
+def _no_formula(cell: str) -> str:
+    """A space keeps a spreadsheet from running `=ma` as a formula. An apostrophe would be a letter."""
+    return " " + cell if cell.startswith((*FORMULA_SIGNS, "\t", "\r")) else cell
 
 
 def _tsv(rows: Iterable[Sequence[str]]) -> bytes:
@@ -103,12 +117,8 @@ def write_csv(shown: Shown) -> bytes:
 
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
-    """A space keeps a spreadsheet from running `=ma` as a formula. An apostrophe would be a letter."""
     file = io.StringIO()
-    starts = ("=", "+", "-", "@", "\t", "\r")
-    csv.writer(file).writerows(
-        [" " + cell if cell.startswith(starts) else cell for cell in row] for row in rows
-    )
+    csv.writer(file).writerows(map(_no_formula, row) for row in rows)
     return file.getvalue().encode()
 
 
@@ -134,8 +144,9 @@ def write_xlsx(shown: Shown) -> bytes:
 
 
 def _write_sheet(sheet: Any, rows: Rows, formats: Mapping[str, Any]) -> None:
-    if len(rows) > MAX_ROWS or any(len(cell) > _EXCEL_CELL for row in rows for cell in row):
-        raise SegkitError("The table has more rows, or a longer cell, than Excel can hold. Export it as CSV.")
+    longest = max(len(cell) for row in rows for cell in row)
+    if len(rows) > MAX_ROWS or len(rows[0]) > MAX_COLUMNS or longest > _EXCEL_CELL:
+        raise SegkitError("The table has more cells, or a longer one, than Excel can hold. Export it as CSV.")
     headings = [at for at, row in enumerate(rows) if any(cell.startswith(RECORD) for cell in row)] or [0]
     first, plain = headings[0], formats["plain"]
     for at, column in enumerate(zip(*rows[first : first + 300], strict=True)):

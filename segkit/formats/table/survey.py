@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -41,6 +42,12 @@ class Survey:
         self.rows = [row for row in spread if len(labels) < 2 or any(row[at] != cell for at, cell in labels)]
         self.stacked = len(self.rows) < len(spread)  # The headings recur.
         self.values = [[row[at][:200] for row in self.rows if row[at]] for at in range(len(heading))]
+
+    def only(self, columns: Sequence[int]) -> "Survey":
+        part = copy(self)
+        part.heading, part.values = [self.heading[at] for at in columns], [self.values[at] for at in columns]
+        part.rows = [[row[at] for at in columns] for row in self.rows]
+        return part
 
     def share(self, at: int, test: Callable[[str], object]) -> float:
         values = self.values[at]

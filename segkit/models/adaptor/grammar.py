@@ -111,7 +111,7 @@ def read_grammar(text: str) -> Grammar:
     """
     >>> read_grammar("Word = [Stem] Ending")
     Traceback (most recent call last):
-    segkit.errors.SegkitError: Line 1 of the grammar, “Word = [Stem] Ending”: no rule says what Stem is.
+    segkit.core.errors.SegkitError: Line 1 of the grammar, “Word = [Stem] Ending”: no rule says what Stem is.
     """
     if len(text) > MAX_GRAMMAR_LENGTH:
         raise SegkitError(f"The grammar is longer than {MAX_GRAMMAR_LENGTH:,} characters.")

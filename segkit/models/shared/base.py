@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, MutableMapping, Sequence
+from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 import msgspec
 
 from segkit.core.analysis import Analysis
-from segkit.core.entries import Entry, Suggestion
+from segkit.core.entries import Entry, Result, Status, Suggestion
 from segkit.core.errors import SegkitError
+from segkit.core.features import word_class
 from segkit.core.letters import graphemes
 from segkit.core.limits import MAX_GRAPHEMES
 from segkit.core.progress import SILENT, Monitor
 from segkit.grammar.evidence import Evidence
 from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
-from segkit.models.shared.rulings import Rulings
+from segkit.models.shared.rulings import Rulings, for_all_classes
 
 Memo = MutableMapping[str, bytes]
 
@@ -47,9 +49,10 @@ class Model(ABC):
         except msgspec.ValidationError as error:
             raise SegkitError(f"A setting of the model {self.name} is not usable: {error}.") from None
         self.seed = seed
-        self.knowledge = NO_KNOWLEDGE
+        self.knowledge = self._ruled = NO_KNOWLEDGE
         self.memo: Memo = {}
         self._fitted = False
+        self._uncut: dict[tuple[str, tuple[str, ...] | None], tuple[Analysis, ...]] = {}
 
     def fit(
         self,
@@ -63,17 +66,21 @@ class Model(ABC):
         In `memo` a model may keep slow results as plain data, each under a digest of all that it depends
         on. A memo changes how long fitting takes, and never its outcome.
         """
-        self.knowledge, self.memo = knowledge, {} if memo is None else memo
-        usable = self._usable(entries)
+        self.knowledge = self._ruled = knowledge
+        self.memo, usable = {} if memo is None else memo, self._usable(entries)
+        self.knowledge = for_all_classes(knowledge, usable)
         if reason := self.cannot_run(usable):
             raise SegkitError(reason)
         self._fitted = True
+        self._note_uncut(usable)
         self._fit(usable, monitor)
         return self
 
     def relearn(self, entries: Iterable[Entry], monitor: Monitor = SILENT) -> Self:
         """Take in changed decisions on the entries of the last `fit`, as quickly as the model can."""
-        self._relearn(self._usable(entries), monitor)
+        usable = self._usable(entries)
+        self._note_uncut(usable)
+        self._relearn(usable, monitor)
         return self
 
     def segment(self, entries: Iterable[Entry], monitor: Monitor = SILENT) -> list[Suggestion]:
@@ -83,8 +90,27 @@ class Model(ABC):
         entries = list(entries)
         usable = self._usable(entries)
         found = dict(zip([e.key for e in usable], self._segment(usable, monitor), strict=True))
-        settle = Rulings(self.knowledge).applied
-        return [settle(found.get(e.key) or Suggestion(Analysis.whole(e.word))) for e in entries]
+        rulings = cache(partial(Rulings, self._ruled))
+        return [
+            self._as_given(entry)
+            or rulings(word_class(entry)).applied(
+                found.get(entry.key) or Suggestion(Analysis.whole(entry.word))
+            )
+            for entry in entries
+        ]
+
+    def _note_uncut(self, entries: Sequence[Entry]) -> None:
+        """An approved analysis with unknown cuts teaches no cut, but it does teach its own word."""
+        approved = (
+            e
+            for e in entries
+            if e.status is Status.APPROVED and not e.approved and self.learns_from_approvals
+        )
+        self._uncut = {(e.word, e.features): Result(e).analyses for e in approved}
+
+    def _as_given(self, entry: Entry) -> Suggestion | None:
+        found = self._uncut.get((entry.word, entry.features))
+        return Suggestion(found[0], None, found[1:]) if found else None
 
     def cannot_run(self, entries: Sequence[Entry]) -> str | None:
         """Why this model cannot learn from `entries`, if it cannot."""

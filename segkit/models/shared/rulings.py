@@ -1,18 +1,39 @@
 """What holds of every model's output: no rejected affix, the user's glosses, and cuts that can be written."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from segkit.core.analysis import Analysis, Kind, Morph
-from segkit.core.entries import Suggestion
+from segkit.core.entries import Entry, Suggestion
+from segkit.core.features import word_class
 from segkit.grammar.knowledge import Knowledge
 
 
+def for_all_classes(knowledge: Knowledge, entries: Sequence[Entry]) -> Knowledge:
+    """Without the rejections that would reach words of another class. Those act on the output alone."""
+    rejected = (
+        affix
+        for affix in knowledge.rejected
+        if affix.word_class is None
+        or not any(affix.form in e.word and word_class(e) != affix.word_class for e in entries)
+    )
+    return replace(knowledge, rejected=tuple(rejected))
+
+
 class Rulings:
-    def __init__(self, knowledge: Knowledge) -> None:
+    """Those that hold in one word class."""
+
+    def __init__(self, knowledge: Knowledge, group: str = "") -> None:
         self._rejected: dict[tuple[str, Kind], list[str]] = {}
-        for affix in knowledge.rejected:
+        for affix in (affix for affix in knowledge.rejected if affix.word_class in (None, group)):
             self._rejected.setdefault((affix.form, affix.kind), []).append(affix.gloss)
-        self._glosses = {(affix.form, affix.kind, affix.gloss): gloss for affix, gloss in knowledge.reglossed}
+        self._glosses = {
+            (affix.form, affix.kind, affix.gloss): gloss
+            for holding in (None, group)
+            for affix, gloss in knowledge.reglossed
+            if affix.word_class == holding
+        }
 
     def applied(self, suggestion: Suggestion) -> Suggestion:
         if not (self._rejected or self._glosses or "-" in suggestion.analysis.word):

@@ -1,6 +1,6 @@
 """The charts of a comparison. Each carries its seed, version and warnings, so that its image stands alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from textwrap import wrap
 from typing import Any
@@ -141,6 +141,11 @@ def run_time(comparison: Comparison) -> Chart:
     return _titled(alt.layer(*layers, data=alt.Data(values=rows)), title, comparison)
 
 
+def _span(numbers: Iterable[int]) -> str:
+    found = sorted(numbers)
+    return " to ".join(f"{number:,}" for number in dict.fromkeys([found[0], found[-1]]))
+
+
 def curves(comparison: Comparison, metric: str) -> Chart:
     rows: list[Row] = [
         {
@@ -182,7 +187,10 @@ def curves(comparison: Comparison, metric: str) -> Chart:
             tooltip=["Model:N", "Training words:Q", *figures, "Samples:Q", "Test words:Q"],
         ),
     )
-    title = f"{METRICS[metric]} on new words: mean and standard deviation over samples"
+    samples = _span(point.samples for point in comparison.curves)
+    tested = _span(point.tested for point in comparison.curves)
+    spread = "one sample" if samples == "1" else f"mean and standard deviation of {samples} samples"
+    title = f"{METRICS[metric]} on {tested} new words: {spread} of each size"
     return _titled(alt.layer(*layers, data=alt.Data(values=rows)), title, comparison)
 
 

@@ -124,8 +124,10 @@ def _curves(workspace: Workspace, comparison: Comparison) -> None:
         metric = (
             st.selectbox("Score", HEADLINE, 0, METRICS.__getitem__, **hidden) if comparison.curves else ""
         )
+        offered, drawn = (1, curves.SAMPLES, 10), max((p.samples for p in comparison.curves), default=0)
+        at = offered.index(drawn if drawn in offered else curves.SAMPLES)
         samples = st.selectbox(
-            "Samples", (1, curves.SAMPLES, 10), 1, lambda n: f"{counted(n, 'sample')} of each size", **hidden
+            "Samples", offered, at, lambda n: f"{counted(n, 'sample')} of each size", **hidden
         )
         if st.button("Draw the curves", type="secondary" if metric else "primary", disabled=held):
             comparing.start_curves(workspace, comparison, samples)

@@ -1,20 +1,23 @@
 """Taking in a file, pasted text or a sample, as a new project or into the open one."""
 
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
-from segkit.core.entries import Entry
+from segkit.core.errors import SegkitError
 from segkit.core.limits import MAX_FILE_BYTES
 from segkit.core.sources import Dataset
+from segkit.formats import Past
 from segkit.project import library, merging, samples
 from segkit.project.state import About
 from segkit.project.workspace import Workspace
+from segkit.ui.data import differences
 from segkit.ui.shared import importer, shell, warmup
 from segkit.ui.shared.privacy import is_personal
 from segkit.ui.shared.text import counted, md, notice
 
-_NEW, _ADD = "new project", "another file"
+_NEW, _PASTED = "new project", "Pasted text.txt"
 
 
 def received() -> tuple[str, bytes] | None:
@@ -25,6 +28,7 @@ def received() -> tuple[str, bytes] | None:
 
 def _receive(name: str, data: bytes) -> None:
     st.session_state["received"] = (name, data)
+    st.session_state.pop("refused", None)
     st.session_state["files received"] = st.session_state.get("files received", 0) + 1
     st.rerun()
 
@@ -38,16 +42,18 @@ def ask(workspace: Workspace | None) -> None:
     file = upload.file_uploader(
         "File", key=key, max_upload_size=MAX_FILE_BYTES // 2**20, label_visibility="collapsed"
     )
-    if file and file.name.endswith(library.SUFFIX):
-        st.session_state["files received"] = st.session_state.get("files received", 0) + 1
-        show(library.upload(file.getvalue()))
+    if refused := st.session_state.get("refused"):
+        with upload:
+            notice(refused, "error")
+    if file and file.name.lower().endswith(library.SUFFIX):
+        open_project_file(file.getvalue())
     elif file:
         _receive(file.name, file.getvalue())
     with paste, st.form("paste", border=False):
         hint = "Words, one a line, or cells copied from a spreadsheet, or running text"
         text = st.text_area("Text", height=140, placeholder=hint, label_visibility="collapsed")
         if st.form_submit_button("Read this text"):
-            _receive("Pasted text.txt", text.encode())
+            _receive(_PASTED, text.encode())
 
     st.subheader("Or try a sample")
     for column, sample in zip(st.columns(len(samples.SAMPLES)), samples.SAMPLES, strict=True):
@@ -60,9 +66,21 @@ def ask(workspace: Workspace | None) -> None:
 
 def show(workspace: Workspace) -> None:
     """Open a project at its results."""
-    st.session_state.pop("received", None)
+    for key in ("received", "refused"):
+        st.session_state.pop(key, None)
     shell.select(workspace)
     shell.go_to("morphemes")
+
+
+def open_project_file(data: bytes) -> None:
+    """A file that cannot be opened gets a message, and the rest of the page stays."""
+    st.session_state["files received"] = st.session_state.get("files received", 0) + 1
+    try:
+        workspace = library.upload(data)
+    except SegkitError as error:
+        st.session_state["refused"] = str(error)
+        st.rerun()
+    show(workspace)
 
 
 def confirm(workspace: Workspace | None, name: str, data: bytes) -> None:
@@ -73,28 +91,48 @@ def confirm(workspace: Workspace | None, name: str, data: bytes) -> None:
     choice = st.container()
     warmup.load()
     key = f"import {st.session_state.get('files received')}"
-    dataset = importer.preview(name, data, key)
+    dataset = importer.preview(name, data, key, workspace.past if workspace else Past)
     if dataset is None:
         return
+    label = counted(len(dataset.entries), "word")
     with choice:
         target = _target(workspace, dataset, key) if workspace else _NEW
-    if action.button(f"Import {counted(len(dataset.entries), 'word')}", type="primary"):
+        if workspace and target != _NEW:
+            answers = differences.answers(f"{key} {target}")
+            version = dataset, target, dict(answers), workspace.state.basis, workspace.state.decided
+            merge = workspace.derived("merge", version, partial(workspace.preview, dataset, target, answers))
+            differences.draw(merge, f"{key} {target}")
+            label = counted(len(merge.changes), "change")
+    if action.button(f"Import {label}", type="primary"):
         with action, st.spinner("Saving"):
             if workspace and target != _NEW:
-                workspace.add(dataset, None if target == _ADD else target)
+                workspace.add(dataset, target, answers, name)
             else:
-                workspace = library.create(About(PurePath(name).stem), dataset)
+                workspace = library.create(About(_project_name(name, dataset)), dataset)
         show(workspace)
 
 
+def _project_name(file: str, dataset: Dataset) -> str:
+    first = ", ".join(entry.word[:20] for entry in dataset.entries[:3])
+    return f"Pasted: {first}{'…' * (len(dataset.entries) > 3)}" if file == _PASTED else PurePath(file).stem
+
+
 def _target(workspace: Workspace, dataset: Dataset, key: str) -> str:
-    """Where the words go: a new project, the open one, or in place of its file with the returned key."""
+    """Where the words go: a new project, or one of `merging`'s targets in the open one."""
     state = workspace.state
-    options = {_NEW: "Start a new project", _ADD: f"Add it to {state.about.name}"}
-    options |= {file.key: f"It is a newer version of {file.name}" for file in state.files}
-    earlier = merging.earlier_version(state, dataset)
-    proposed = earlier.key if earlier else _NEW if dataset.entries else _ADD
-    target = st.radio(
+    parts = dataset.parts or (dataset,)
+    found = workspace.derived("targets", (dataset, state.basis), lambda: list(map(workspace.target, parts)))
+    options = {_NEW: "Start a new project", merging.ADD: f"Add it to {state.about.name}"}
+    if dataset.parts:
+        options[merging.CORRECTIONS] = "Update the tables that it was exported from"
+        proposed = merging.CORRECTIONS if any(found) else _NEW
+    else:
+        options |= (
+            {merging.CORRECTIONS: "Take only its corrections and new words"} if dataset.returned else {}
+        )
+        options |= {file.key: f"It is a newer version of {file.name}" for file in state.files}
+        proposed = found[0] or (_NEW if dataset.entries else merging.ADD)
+    return st.radio(
         "Where should it go?",
         options,
         list(options).index(proposed),
@@ -102,27 +140,3 @@ def _target(workspace: Workspace, dataset: Dataset, key: str) -> str:
         key=f"{key} target {proposed}",
         horizontal=True,
     )
-    if target != _NEW:
-        _differences(merging.plan(state, dataset, None if target == _ADD else target))
-    return target
-
-
-def _differences(merge: merging.Merge) -> None:
-    groups: dict[str, list[Entry]] = {
-        "new": merge.new,
-        "changed": merge.changed,
-        "gone": merge.gone,
-        "gone from the file, but kept for your work on them": merge.kept,
-        "analysed otherwise in the file, where your correction here stands": merge.overruled,
-        "corrected both here and in the sheet, where the sheet wins and yours goes in the note": merge.both,
-    }
-    shown = {what: entries for i, (what, entries) in enumerate(groups.items()) if entries or i < 3}
-    counts = ", ".join(f"{len(entries):,} {what}" for what, entries in shown.items())
-    notice(f"{counts}. Every correction is kept, and the import can be undone.")
-    rows = [
-        {"What happens": what, "Word": e.word, "Lemma": e.lemma, "Features": ";".join(e.features or ())}
-        for what, entries in shown.items()
-        for e in entries
-    ]
-    if rows:
-        st.expander("Which words").dataframe(rows, hide_index=True)

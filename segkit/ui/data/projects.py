@@ -1,17 +1,37 @@
 """Reopening, renaming, downloading, uploading, deleting and restoring projects."""
 
 from datetime import datetime
+from functools import partial
 
 import streamlit as st
 from msgspec.structs import replace
 
 from segkit.core.errors import SegkitError
-from segkit.project import library
+from segkit.project import copies, library, merging
+from segkit.project.changes import Effect
+from segkit.project.state import File
 from segkit.project.workspace import Workspace
-from segkit.ui.data import intake
-from segkit.ui.shared import importer, shell
+from segkit.ui.data import differences, intake
+from segkit.ui.shared import importer, shell, visitor
 from segkit.ui.shared.privacy import is_personal
 from segkit.ui.shared.text import counted, file_name, md, notice, tag
+
+_DOWNLOADS = (
+    (
+        "Backup",
+        " backup",
+        copies.backup,
+        "Everything, with the history. What you removed can be brought back from it.",
+    ),
+    (
+        "Copy for a colleague",
+        "",
+        copies.for_colleague,
+        "The files as they are now, and your work on their words. It has no history, and no word, "
+        "column or file that you removed.",
+    ),
+)
+_LISTED = 6
 
 
 def draw(workspace: Workspace | None) -> None:
@@ -21,9 +41,9 @@ def draw(workspace: Workspace | None) -> None:
         _others(workspace)
         _deleted()
         with st.expander("Open a project file"):
-            key = f"project file {st.session_state.get('project')}"
+            key = f"project file {st.session_state.get('files received', 0)}"
             if file := st.file_uploader("A project that was downloaded from segkit", key=key):
-                intake.show(library.upload(file.getvalue()))
+                intake.open_project_file(file.getvalue())
     except SegkitError as error:
         notice(str(error), "error")
 
@@ -36,47 +56,65 @@ def _this(workspace: Workspace) -> None:
         workspace.write({"about": replace(about, name=name)})
         st.rerun()
     with st.container(horizontal=True):
-        target = file_name(about.name) + library.SUFFIX
-        help = "One file with the words, your corrections and their history"
-        st.download_button(
-            "Download", workspace.store.to_bytes, target, help=help, icon=":material/download:"
-        )
+        for label, ending, make, help in _DOWNLOADS:
+            target = file_name(about.name) + ending + library.SUFFIX
+            st.download_button(
+                label,
+                partial(make, workspace),
+                target,
+                help=help,
+                icon=":material/download:",
+                on_click="ignore",
+            )
         if st.button("Delete", icon=":material/delete:", help="A deleted project can be restored"):
             library.delete(workspace.id)
             shell.select(None)
-            st.session_state["deleted"] = library.Listing(workspace.id, about.name, 0)
+            st.session_state["deleted"] = True
             st.rerun()
     if about.note:
         st.caption(md(about.note))
     if not is_personal():
-        notice("Bookmark this page. Its link is the only way back to this project. Anyone with it can edit.")
+        notice("Bookmark this page. From another browser, only its link leads here. Anyone with it can edit.")
 
 
 def _others(workspace: Workspace | None) -> None:
-    others = [p for p in library.listing() if not workspace or p.id != workspace.id] if is_personal() else []
-    if not others:
-        return
-    st.subheader("Other projects" if workspace else "Your projects")
-    with st.container(gap=None, height=260 if len(others) > 6 else "content", border=False):
-        for project in others:
+    others = [p for p in library.listing(only=visitor.projects()) if not workspace or p.id != workspace.id]
+    if others:
+        st.subheader("Other projects" if workspace else "Your projects")
+    every = len(others) <= _LISTED or st.session_state.get("all projects")
+    with st.container(gap=None):
+        for project in others if every else others[:_LISTED]:
             with st.container(
                 horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
             ):
                 if st.button(
-                    md(project.name), key=f"open {project.id}", type="tertiary", icon=":material/folder_open:"
+                    md(project.name), f"open {project.id}", type="tertiary", icon=":material/folder_open:"
                 ):
                     intake.show(library.open_project(project.id))
                 changed = datetime.fromtimestamp(project.modified).strftime("%d %b %Y, %H:%M")
-                st.html(tag("span", changed, cls="sk-quiet"), width="content")
+                size = f"{counted(project.words, 'word')} · " * bool(project.words)
+                st.html(tag("span", size + changed, cls="sk-quiet"), width="content")
+        if not every:
+            label, shown = f"Show the other {len(others) - _LISTED:,}", {"all projects": True}
+            st.button(
+                label,
+                type="tertiary",
+                icon=":material/expand_more:",
+                on_click=st.session_state.update,
+                args=(shown,),
+            )
+    if is_personal() and visitor.has_answered() and not visitor.is_owner():
+        notice(
+            "This browser lists only the projects that it has opened. To see all of yours, open the link in "
+            "the window where segkit was started."
+        )
 
 
 def _deleted() -> None:
-    """On a shared server, a visitor sees only the project that they have just deleted themselves."""
-    mine = st.session_state.get("deleted")
-    deleted = library.listing(deleted=True) if is_personal() else [mine] if mine else []
+    deleted = library.listing(deleted=True, only=visitor.projects())
     if not deleted:
         return
-    with st.expander("Deleted projects", expanded=bool(mine)):
+    with st.expander("Deleted projects", expanded="deleted" in st.session_state):
         for project in deleted:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(project.name, width="stretch")
@@ -96,6 +134,23 @@ def files(workspace: Workspace) -> None:
     for file in workspace.state.files:
         label = md(f"{file.name} · {counted(len(file.entries), 'word')}")
         details = st.expander(label, key=f"file {file.key}", on_change="rerun")
-        if details.open and (source := workspace.source(file)):
+        if details.open:
             with details:
-                importer.account(source)
+                if source := workspace.source(file):
+                    importer.account(source)
+                _removal(workspace, file)
+
+
+def _removal(workspace: Workspace, file: File) -> None:
+    key = f"remove {file.key}"
+    panel = st.popover("Remove this file", icon=":material/delete:", key=key, on_change="rerun")
+    if panel.open:
+        answers = differences.answers(key)
+        merge = merging.removal(workspace.state, workspace.source, file, answers)
+        with panel, st.container(width=440):
+            differences.questions(merge, key)
+            leaving = sum(change.effect is Effect.GONE for change in merge.changes)
+            st.caption("Words that are in another file stay. This can be undone.")
+            if st.button(f"Remove it and {counted(leaving, 'word')}", type="primary"):
+                workspace.remove(file, answers)
+                st.rerun()

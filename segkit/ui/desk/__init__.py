@@ -30,7 +30,9 @@ def _components() -> tuple[Any, Any]:
         st.components.v2.component(
             "segkit_desk",
             css=_source("desk.css"),
-            js=_source("outbox.js", "analysis.js", "rows.js", "panel.js", "commands.js", "desk.js"),
+            js=_source(
+                "outbox.js", "analysis.js", "state.js", "rows.js", "panel.js", "commands.js", "desk.js"
+            ),
         ),
     )
 

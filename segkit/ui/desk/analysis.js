@@ -19,6 +19,31 @@ function piecesOf(morphs) {
 
 const cutsOf = (morphs) => piecesOf(morphs).filter((p) => p.start > 0 && p.start < p.end).map((p) => p.start);
 
+const MARKS = { clitic: "=", reduplicant: "~" };
+
+function markBetween(before, after, pastStem) {
+  if (after.kind === "infix") return "<";
+  if (before.kind === "infix") return ">";
+  return MARKS[(pastStem ? after : before).kind] ?? "-";
+}
+
+// Calls `draw(piece, mark)` for each piece, with the boundary that stands before it.
+function mapPieces(morphs, draw) {
+  let pastStem = false;
+  return piecesOf(morphs).flatMap((piece, i, pieces) => {
+    const mark = i ? markBetween(pieces[i - 1].morph, piece.morph, pastStem) : "";
+    pastStem ||= piece.morph.kind === "stem";
+    return draw(piece, mark);
+  });
+}
+
+const formLine = (word, morphs) => mapPieces(morphs, (p, mark) => mark + (slice(word, p.start, p.end) || "∅")).join("");
+const glossLine = (morphs) =>
+  morphs.some((m) => m.gloss) ? mapPieces(morphs, (p, mark) => mark + (p.morph.gloss.replace(/[-=~]/g, "_") || "?")).join("") : "";
+
+const underlyingLine = (word, morphs) =>
+  morphs.some((m) => m.underlying) ? mapPieces(morphs, (p, mark) => mark + (p.morph.underlying || slice(word, p.start, p.end) || "∅")).join("") : "";
+
 // Whether an affix is a prefix or a suffix follows from where the stem is. As in leipzig.guess_kinds, an earlier
 // word of the form has suffixes too (e-mme tule), unless the stem has a prefix.
 function sided(word, morphs) {
@@ -43,8 +68,13 @@ function recut(card, base, cuts, known) {
   const guess = untouched && card.guesses.map(fromWire).find((morphs) => same(cutsOf(morphs), cuts));
   if (guess) return guess;
 
-  const old = piecesOf(base).filter((p) => p.start < p.end);
   const edges = [0, ...cuts, card.stops.at(-1)];
+  // Once a word with unknown cuts has a piece for each given morph, those are its morphs.
+  if (card.uncut?.length === cuts.length + 1) {
+    const underlying = (text, i) => (text === slice(card.word, edges[i], edges[i + 1]) ? "" : text);
+    return card.uncut.map(([text, gloss = "", kind], i) => ({ spans: [edges.slice(i, i + 2)], kind, gloss, underlying: underlying(text, i) }));
+  }
+  const old = piecesOf(base).filter((p) => p.start < p.end);
   const pieces = edges.slice(1).map((end, i) => ({ start: edges[i], end, heirs: [] }));
   const shared = edges.filter((edge) => edge === 0 || old.some((p) => p.end === edge));
   shared.slice(1).forEach((end, i) => {

@@ -11,10 +11,10 @@ from segkit.core.features import word_class
 from segkit.core.letters import graphemes
 from segkit.grammar.inventory import Allomorph, allomorphs
 from segkit.project.state import State
-from segkit.project.workspace import Workspace
+from segkit.project.workspace import Use, Workspace
 from segkit.ui.shared.text import direction
 
-_EXAMPLES, _PARADIGM, _LOOKED_AT, _COMPLETIONS = 3, 12, 60, 400
+_EXAMPLES, _PARADIGM, _LOOKED_AT, _COMPLETIONS, _SENTENCES = 3, 12, 60, 400, 8
 
 
 def card(state: State, key: str) -> dict[str, Any]:
@@ -28,20 +28,28 @@ def card(state: State, key: str) -> dict[str, Any]:
         "stops": list(accumulate(map(len, graphemes(entry.word)))),
         "firmStops": list(accumulate(map(len, graphemes(entry.word, state.knowledge.letters)))),
         "lemma": entry.lemma,
-        "meaning": entry.meaning,
+        "meanings": entry.meanings,
         "features": entry.features or (),
         "status": result.status,
         "confidence": result.confidence,
         "note": result.note,
         "analyses": [analysis.morphs for analysis in result.analyses],
         "lines": leipzig.lines(result.analysis),
-        "unaligned": bool(result.analysis.unaligned),
+        "given": result.analysis.given and result.analysis.given.form,
+        "uncut": given.morphs if (given := result.analysis.given) and not given.cut else None,
+        "otherLines": [leipzig.lines(analysis) for analysis in result.analyses[1:]],
         "guesses": [analysis.morphs for analysis in guesses],
     }
 
 
 def context(workspace: Workspace, state: State, key: str) -> dict[str, Any]:
     result = state.results[key]
+
+    uses, approved = workspace.sentences(key), set(map(leipzig.lines, result.analyses))
+
+    def is_settled(use: Use) -> bool:
+        own = use.occurrence.decision
+        return bool(own and own.status is Status.APPROVED and leipzig.lines(own.analyses[0]) in approved)
 
     def others(members: Iterable[str], most: int) -> list[dict[str, Any]]:
         found = [state.results[other] for other in islice(members, _LOOKED_AT) if other != key]
@@ -62,9 +70,21 @@ def context(workspace: Workspace, state: State, key: str) -> dict[str, Any]:
         }
 
     return {
-        "why": [evidence(each) for each in allomorphs(result.analysis, word_class(result.entry))],
+        "why": [evidence(each) for each in allomorphs(result.analysis.divided, word_class(result.entry))],
         "paradigm": others(state.inventory.by_lemma.get(result.entry.lemma, ()), _PARADIGM),
-        "sentences": [(typed, s.text, s.translation) for typed, s in workspace.sentences().get(key, ())],
+        "sentences": [_sentence(use) for use in sorted(uses, key=is_settled)[:_SENTENCES]],
+        "uses": [sum(use.status is Status.APPROVED for use in uses), len(uses)],
+    }
+
+
+def _sentence(use: Use) -> dict[str, Any]:
+    return {
+        "place": use.place,
+        "typed": use.occurrence.typed,
+        "text": use.sentence.text,
+        "translation": use.sentence.translation,
+        "status": use.status,
+        "lines": leipzig.lines(use.result.analysis),
     }
 
 

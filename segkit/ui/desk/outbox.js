@@ -13,6 +13,9 @@ function stored(action) {
   }
 }
 
+// Typed text that was refused, and that nobody is there to mend, is sent again to be kept in the word's note.
+const isRefusedText = (edit, reply) => edit.op === "typed" && !edit.left && Boolean(reply.error);
+
 class Outbox {
   constructor(project) {
     this.project = project;
@@ -52,7 +55,9 @@ class Outbox {
     this.trouble = trouble;
     for (const edit of answered) stored((s) => s.removeItem(this.prefix + edit.token));
     // Apart from this call, so that no fault in drawing can stop the saving.
-    queueMicrotask(() => this.onchange?.(answered.map((edit) => [edit, replies[edit.token]])));
+    const answers = answered.map((edit) => [edit, replies[edit.token]]);
+    if (this.onchange) queueMicrotask(() => this.onchange?.(answers));
+    else for (const [edit, reply] of answers) if (isRefusedText(edit, reply)) this.post({ ...edit, left: true });
     if (!this.inFlight.length) this.flush();
   }
 }

@@ -1,7 +1,6 @@
 // Draws the list of words. Text reaches the page through text nodes alone.
 
 const SIGNS = { suggested: "○", approved: "✓", flagged: "⚑" };
-const MARKS = { clitic: "=", reduplicant: "~" };
 
 function el(spec, properties, ...children) {
   const [name, ...classes] = spec.split(".");
@@ -23,26 +22,6 @@ function patch(element, facts, draw) {
   element.replaceChildren(...[draw()].flat().filter(Boolean));
 }
 
-function markBetween(before, after, pastStem) {
-  if (after.kind === "infix") return "<";
-  if (before.kind === "infix") return ">";
-  return MARKS[(pastStem ? after : before).kind] ?? "-";
-}
-
-// Calls `draw(piece, mark)` for each piece, with the boundary that stands before it.
-function mapPieces(morphs, draw) {
-  let pastStem = false;
-  return piecesOf(morphs).flatMap((piece, i, pieces) => {
-    const mark = i ? markBetween(pieces[i - 1].morph, piece.morph, pastStem) : "";
-    pastStem ||= piece.morph.kind === "stem";
-    return draw(piece, mark);
-  });
-}
-
-const formLine = (word, morphs) => mapPieces(morphs, (p, mark) => mark + (slice(word, p.start, p.end) || "∅")).join("");
-const glossLine = (morphs) =>
-  morphs.some((m) => m.gloss) ? mapPieces(morphs, (p, mark) => mark + (p.morph.gloss.replace(/[-=~]/g, "_") || "?")).join("") : "";
-
 // Letters are inline spans with no box of their own, so that Arabic still joins and vowel signs still attach.
 function drawLetters(desk, card, piece, current) {
   const stops = [0, ...card.stops].filter((stop) => stop > piece.start && stop < piece.end);
@@ -55,32 +34,38 @@ function drawLetters(desk, card, piece, current) {
       return first ? start : end;
     };
     // A click on another word only selects it.
-    return el(`span.letter${current && desk.caret === end && end < piece.end ? ".caret" : ""}`, current && {
+    return el(`span.letter${current && desk.state.caret === end && end < piece.end ? ".caret" : ""}`, current && {
       onmousemove: (event) => {
         const at = nearest(event);
         event.currentTarget.dataset.hover = !stops.includes(at) ? "" : at === start ? "start" : "end";
       },
       onclick: (event) => {
         const at = nearest(event);
-        if (stops.includes(at)) desk.toggleAt(at);
+        if (stops.includes(at)) desk.act((state) => state.toggleAt(at));
       },
     }, slice(card.word, start, end));
   });
 }
 
 function drawGloss(desk, card, morphs, morph, current) {
-  if (!current) return el("span.gloss", { dir: "auto", onclick: () => desk.editGloss(card.id, morphs.indexOf(morph)) }, morph.gloss || "\u00a0");
+  if (!current || (card.uncut && !desk.state.draft)) {
+    const onclick = () => {
+      desk.act((state) => [state.select(card.id), state.open("gloss")]);
+      desk.focusGloss(morphs.indexOf(morph));
+    };
+    return el("span.gloss", { dir: "auto", title: morph.gloss, onclick }, morph.gloss || "\u00a0");
+  }
   const fit = (input) => (input.style.width = `${Math.min(18, Math.max(2.5, [...input.value].length * 1.15 + 0.8))}ch`);
   const input = el("input.gloss", {
     value: morph.gloss, dir: "auto", list: "glosses", autocomplete: "off", spellcheck: "false", placeholder: "?",
     "aria-label": `Gloss of ${formOf(card.word, morph)}`, "data-morph": morphs.indexOf(morph),
     onfocus: () => {
-      desk.remember();
+      desk.act((state) => state.open("gloss"));
       desk.offerGlosses(card, morph);
     },
     oninput: () => {
       fit(input);
-      desk.changeMorph(morphs.indexOf(morph), { gloss: input.value });
+      desk.act((state) => [state.open("gloss"), state.changeMorph(morphs.indexOf(morph), { gloss: input.value })]);
     },
   });
   fit(input);
@@ -88,27 +73,36 @@ function drawGloss(desk, card, morphs, morph, current) {
 }
 
 function drawWord(desk, card, morphs, current) {
+  const given = !(current && desk.state.draft) && card.given?.toLowerCase() !== formLine(card.word, morphs).toLowerCase() && card.given;
+  const underlying = given || underlyingLine(card.word, morphs);
   return el("div.word", { dir: card.dir }, mapPieces(morphs, (piece, mark) => [
-    mark && el(`button.cut${current && desk.caret === piece.start ? ".caret" : ""}`, {
-      tabindex: -1, title: current && "Remove this cut", onclick: () => current && desk.toggleAt(piece.start),
+    mark && el(`button.cut${current && desk.state.caret === piece.start ? ".caret" : ""}`, {
+      tabindex: -1, title: current && "Remove this cut", onclick: () => current && desk.act((state) => state.toggleAt(piece.start)),
     }, mark),
     el(`div.piece.${piece.morph.kind}`, null,
       el("span.form", null, piece.start < piece.end ? drawLetters(desk, card, piece, current) : "∅"),
       drawGloss(desk, card, morphs, piece.morph, current)),
-  ]));
+  ]), underlying && el("bdi.underlying", { title: card.uncut ? "Its morphs as given. Where the word is cut is unknown." : "Underlying forms" }, underlying));
+}
+
+function drawTyped(desk, card, text) {
+  const onclick = () => desk.act((state) => [state.select(card.id), state.open("type")]);
+  return el("div.word", { dir: card.dir, onclick }, el("div.piece", null, el("span.form", null, text.form || card.word), el("span.gloss.whole", { dir: "auto" }, text.gloss || "\u00a0")));
 }
 
 function drawRow(desk, card, current) {
-  const draft = current && desk.draft;
+  const { state } = desk;
+  const [draft, text] = current ? [state.draft, state.text] : [null, card.typed];
   const more = card.analyses.length - 1;
-  const remarks = [card.unaligned && `imported as ${card.lines.join(" ")}`, more > 0 && `${more} more ${more > 1 ? "analyses" : "analysis"}`, card.note];
+  const remark = [more > 0 && `${more} more ${more > 1 ? "analyses" : "analysis"}`, card.note].filter(Boolean).join(" · ");
+  const about = [card.lemma, card.meanings.length ? `‘${card.meanings.join("; ")}’` : "", card.features.join(" ")];
   const percent = card.confidence == null ? "" : ` ${Math.min(99, Math.round(100 * card.confidence))}%`;
   return [
     el("span.sign", { "aria-hidden": "true" }, draft ? "✎" : SIGNS[card.status]),
-    drawWord(desk, card, desk.morphsOf(card), current),
+    text ? drawTyped(desk, card, text) : drawWord(desk, card, current ? state.morphs : fromWire(card.analyses[0]), current),
     el("div.about", null,
-      el("div", null, el("bdi", null, card.lemma), card.meaning && el("bdi.meaning", null, `‘${card.meaning}’`), el("bdi.features", null, card.features.join(" "))),
-      el("div.remark", { dir: "auto" }, remarks.filter(Boolean).join(" · "))),
+      el("div", { title: about.filter(Boolean).join("  ") }, el("bdi", null, about[0]), el("bdi.meaning", null, about[1]), el("bdi.features", null, about[2])),
+      el("div.remark", { dir: "auto", title: remark }, remark)),
     el("span.status", { title: percent && "How sure the model is of all the cuts" }, draft ? "edited" : card.status + percent),
   ];
 }

@@ -1,6 +1,7 @@
 """Each morpheme's allomorphs, with their counts, neighbouring sounds and example words."""
 
 from collections import Counter
+from dataclasses import replace
 
 import streamlit as st
 
@@ -17,8 +18,9 @@ _SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _EXAMPLES = 4, 10, 6, 10
 
 
 def draw(workspace: Workspace, state: State, group: str) -> None:
-    unfit = state.suggestions.evidence.judged(group, Verdict.INCONSISTENT)
-    morphemes = {m.label: m for m in state.inventory.morphemes(group) if m.label not in unfit}
+    unfit = state.suggestions.evidence.judged(group, state.knowledge.features, Verdict.INCONSISTENT)
+    state = replace(state, inventory=state.inventory.without_guessed(group, unfit))
+    morphemes = {morpheme.label: morpheme for morpheme in state.inventory.morphemes(group)}
     if not morphemes:
         notice("These words have no affixes yet. Cut a few in Review, and segkit will learn from them.")
         return
@@ -37,7 +39,8 @@ def _overview(morphemes: list[Morpheme], group: str) -> None:
         return f"{listed}  +{rest}" if rest > 0 else listed
 
     def choose() -> None:
-        for row, _ in st.session_state[f"affixes {group}"].selection.cells:
+        table = st.session_state.get(f"affixes {group}")
+        for row, _ in table.selection.cells if table else ():
             st.session_state["morpheme"] = morphemes[row].label
 
     rows = [{"Gloss": m.allomorphs[0][0].gloss, "Shapes": shapes(m), "Words": m.words} for m in morphemes]
@@ -64,7 +67,10 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
                 cls="sk-title",
             )
         )
-        with st.popover("Approve, reject or gloss", icon=":material/rule:"), st.container(width=380):
+        key = (
+            f"rule {state.basis}"  # A ruling closes the panel, whose buttons would next aim at another shape.
+        )
+        with st.popover("Approve, reject or gloss", icon=":material/rule:", key=key), st.container(width=380):
             counts = dict(shapes)
             allomorph = st.selectbox("Shape", counts, format_func=lambda a: f"{a.written} ({counts[a]:,})")
             _actions(workspace, state, allomorph)
@@ -74,9 +80,10 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
         members = list(state.inventory.words_with(allomorph))
         before, after = state.inventory.neighbours(allomorph, members, state.knowledge.letters)
         examples = words((state.results[key] for key in members[:: 1 + len(members) // each]), known)
-        rows.append(
-            [chip(allomorph.written, morpheme.label, known), count, _sounds(before), _sounds(after), examples]
-        )
+        shape = chip(allomorph.written, morpheme.label, known)
+        if underlying := state.inventory.underlying(allomorph):
+            shape = tag("span", shape, " ", tag("bdi", f"from {', '.join(underlying[:3])}", cls="sk-quiet"))
+        rows.append([shape, count, _sounds(before), _sounds(after), examples])
     if len(shapes) > 1:
         chart = charts.bars([(shape.written, count) for shape, count in shapes[:_SHAPES_SHOWN]], "Shape")
     else:
@@ -84,8 +91,8 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
         chart = charts.bars(inner.most_common(_SHAPES_SHOWN), what)
     place.altair_chart(chart, width="content")
     table(["Shape", "Words", "Comes after", "Comes before", "Examples"], rows)
-    rarer = [allomorph.written for allomorph, _ in shapes[_SHAPES_SHOWN:]]
-    rest = f" Rarer shapes: {', '.join(rarer[:40])}{'…' * (len(rarer) > 40)}" if rarer else ""
+    rarer = [f"{allomorph.written} ({count:,})" for allomorph, count in shapes[_SHAPES_SHOWN:]]
+    rest = f" Rarer shapes: {', '.join(rarer)}." if rarer else ""
     st.html(
         tag("div", f"Sounds are listed commonest first, and # is the edge of the word.{rest}", cls="sk-quiet")
     )
@@ -112,11 +119,22 @@ def _actions(workspace: Workspace, state: State, allomorph: Allomorph) -> None:
         bulk.approve(workspace, members, allomorph)
         st.rerun()
     help = "It will not be suggested again. Words that you approved keep it."
-    if st.button(f"Reject {name} everywhere", help=help, icon=":material/block:", width="stretch"):
+    where = (
+        f"in every word of class {md(allomorph.word_class)}"
+        if len(state.inventory.word_classes) > 1 and allomorph.word_class
+        else "everywhere"
+    )
+    done = allomorph.ruled in state.knowledge.rejected
+    label, key = f"{name} is rejected" if done else f"Reject {name} {where}", f"reject {allomorph}"
+    if st.button(label, key, help, icon=":material/block:", width="stretch", disabled=done):
         bulk.reject(workspace, allomorph)
         st.rerun()
     with st.form("gloss", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        gloss = st.text_input(f"Gloss {name} everywhere as", key=f"gloss {allomorph}", placeholder="PL")
+        gloss = st.text_input(
+            f"Gloss {name} in its {counted(len(members), 'word')} as",
+            key=f"gloss {allomorph}",
+            placeholder="PL",
+        )
         if st.form_submit_button("Save gloss"):
             bulk.regloss(workspace, allomorph, gloss)
             st.session_state["morpheme"] = gloss.strip()

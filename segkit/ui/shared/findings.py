@@ -1,5 +1,7 @@
 """The top of Morphemes and Order: the word class in view, the model behind it, and where it does not fit."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from segkit.grammar.evidence import Verdict
@@ -26,14 +28,21 @@ def heading(state: State, title: str) -> str:
                 key="word class",
                 persist_state="session",
             )
-    if unfit := state.suggestions.evidence.judged(group, Verdict.INCONSISTENT):
+    if unfit := state.suggestions.evidence.judged(group, state.knowledge.features, Verdict.INCONSISTENT):
         more = f" and {len(unfit) - _NAMED} more" if len(unfit) > _NAMED else ""
         notice(
             f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. Cutting cannot show "
-            "marking by tone, a change in the stem or an infix, so such features are left out here.",
+            "tone, a change in the stem or an infix, so only your approved words show these.",
             "warning",
         )
     return group
+
+
+def trusted(state: State, group: str) -> State:
+    """Without the model's stray morphs, and with all of the user's."""
+    return replace(
+        state, inventory=state.suggestions.evidence.trusted(state.inventory, group, state.knowledge.features)
+    )
 
 
 def labels(state: State, group: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The preview of a file before it is imported: how it is read, what comes of it, and what is left out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from segkit import formats
 from segkit.core import leipzig
-from segkit.core.entries import Entry
+from segkit.core.entries import Entry, Status
 from segkit.core.sources import Dataset, Role, Source
-from segkit.formats import Reading, ReadOptions
+from segkit.formats import Past, Reading, ReadOptions
 from segkit.formats.options import Choice, Column
 from segkit.ui.shared.text import counted, md, notice, tag
 
@@ -38,19 +38,20 @@ ROLES = {
 }
 # A new answer to one of these makes the answers to those after it, and the columns' roles, out of date.
 _ORDER = ("encoding", "format", "sheet", "delimiter", "header", "shape", "words")
+_SEVERAL = (Role.IGNORE, Role.FEATURES, Role.WORD, Role.SEGMENTATION, Role.GLOSSES, Role.STATUS)
 _SHOWN = 1000
 _MOST_COLUMNS = 80
 _STATE = "import preview"
 
 
-def preview(name: str, data: bytes, key: str) -> Dataset | None:
+def preview(name: str, data: bytes, key: str, past: Callable[[], Past] = Past) -> Dataset | None:
     """Draw the proposal with its controls. Returns the dataset once no question is open."""
     if st.session_state.get(_STATE, {}).get("key") != key:
         st.session_state[_STATE] = {"key": key, "options": ReadOptions(), "changes": 0}
     state = st.session_state[_STATE]
     if "reading" not in state:
         with st.spinner("Reading the file", show_time=False):
-            state["reading"] = formats.examine(data, name, state["options"])
+            state["reading"] = formats.examine(data, name, state["options"], past())
     reading: Reading = state["reading"]
     # Each change may bring another proposal, which only new widgets would show.
     key = f"{key} {state['changes']}"
@@ -73,7 +74,8 @@ def preview(name: str, data: bytes, key: str) -> Dataset | None:
     with result:
         if reading.dataset:
             _entries(reading.dataset)
-            account(reading.dataset.source)
+            for source in reading.dataset.sources:
+                account(source, named=bool(reading.dataset.parts))
     return None if reading.questions else reading.dataset
 
 
@@ -91,9 +93,24 @@ def _answer(option: str, value: Any) -> None:
 
 
 def _assign(column: str, role: Role) -> None:
+    """The other columns keep the roles that they are seen to have."""
     options: ReadOptions = st.session_state[_STATE]["options"]
-    words = None if options.words == column else options.words
-    _change(replace(options, words=words, columns={**options.columns, column: role}))
+    reading: Reading | None = st.session_state[_STATE].get("reading")
+    seen = {each.name: each.role for each in reading.columns} if reading and reading.dataset else {}
+    if role not in _SEVERAL:
+        seen = {name: Role.IGNORE if other is role else other for name, other in seen.items()}
+    words = None if seen or options.words == column else options.words
+    _change(replace(options, words=words, columns={**options.columns, **seen, column: role}))
+
+
+def _taking(key: str, values: Sequence[Any], take: Callable[[Any], None]) -> Callable[[], None]:
+    """A widget's callback. It may still be called after its file was imported and its state was dropped."""
+
+    def changed() -> None:
+        if _STATE in st.session_state and (at := st.session_state.get(key)) is not None:
+            take(values[at])
+
+    return changed
 
 
 def _selector(
@@ -102,13 +119,17 @@ def _selector(
     """A list of `answers`, whose choice is handed to `take`."""
     values = list(answers)
 
-    def changed() -> None:
-        if st.session_state[key] is not None:
-            take(values[st.session_state[key]])
-
     places = list(range(len(values)))
     at = values.index(value) if value in values else None
-    st.selectbox(label, places, at, lambda at: answers[values[at]], key=key, on_change=changed, **look)
+    st.selectbox(
+        label,
+        places,
+        at,
+        lambda at: answers[values[at]],
+        key=key,
+        on_change=_taking(key, values, take),
+        **look,
+    )
 
 
 def _label(choice: Choice) -> str:
@@ -135,7 +156,7 @@ def _question(choice: Choice, key: str) -> None:
                 None if choice.open else values.index(answered),
                 lambda at: md(choice.answers[values[at]]),
                 key=key,
-                on_change=lambda: _answer(choice.option, values[st.session_state[key]]),
+                on_change=_taking(key, values, partial(_answer, choice.option)),
                 horizontal=True,
                 label_visibility="collapsed",
             )
@@ -196,9 +217,9 @@ def _column(column: Column, reading: Reading, key: str) -> None:
 
 
 def _entries(dataset: Dataset) -> None:
-    entries, forms = dataset.entries, len(dataset.source.occurrences)
+    entries, forms = dataset.entries, sum(len(source.occurrences) for source in dataset.sources)
     found = [counted(len(entries), "word") + f" in {counted(forms, 'place')}" * (forms != len(entries))]
-    analysed = sum(bool(entry.approved) for entry in entries)
+    analysed = sum(entry.status is Status.APPROVED for entry in entries)
     found += [f"{analysed:,} of them analysed and approved"] * bool(analysed)
     found += [counted(len(dataset.affixes), "known morpheme")] * bool(dataset.affixes)
     more = tag("span", f" The first {_SHOWN:,} are shown." * (len(entries) > _SHOWN), cls="sk-quiet")
@@ -223,18 +244,18 @@ def _described(entry: Entry) -> dict[str, str]:
         "Morphs": " / ".join(forms),
         "Glosses": " / ".join(filter(None, glosses)),
         "Status": entry.status if entry.decision else "",
-        "Meaning": entry.meaning,
+        "Meaning": "; ".join(entry.meanings),
         "Class": entry.word_class,
         "Count": f"{entry.count:,}" if entry.count > 1 else "",
     }
 
 
-def account(source: Source) -> None:
+def account(source: Source, named: bool = False) -> None:
     """What became of every row of a file."""
-    st.html(tag("div", source.summary, cls="sk-quiet sk-account"))
+    st.html(tag("div", f"{source.name}: " * named + source.summary, cls="sk-quiet sk-account"))
     for problem in source.problems:
         if not problem.line:
-            notice(f"{problem.reason} For example: {problem.text}", "warning")
+            notice(problem.reason + f" For example: {problem.text}" * bool(problem.text), "warning")
     if listed := [problem for problem in source.problems if problem.line]:
         table = {
             "Line": [problem.line for problem in listed],

@@ -74,7 +74,9 @@ def _affixes(workspace: Workspace) -> None:
     with st.form("affixes", border=False):
         listed = "\n".join(f"{affix.written} {affix.gloss}".strip() for affix in knowledge.affixes)
         typed = st.text_area(
-            "One affix a line, with its hyphen, and its gloss if you like", listed, placeholder="-ler PL\nni-"
+            "A line for each affix, with its hyphen, and its gloss if you like",
+            listed,
+            placeholder="-ler, -lar PL\nni-",
         )
         file = st.file_uploader(
             "Or add them from a list or a lexicon", max_upload_size=MAX_FILE_BYTES // 2**20
@@ -82,7 +84,11 @@ def _affixes(workspace: Workspace) -> None:
         if st.form_submit_button("Save affixes", type="primary"):
             # Lines left as they were keep their affix, whose kind the notation may not show in full.
             known = dict(zip(listed.splitlines(), knowledge.affixes, strict=False))
-            affixes = [known.get(line) or Affix.read(line) for line in typed.splitlines() if line.strip()]
+            affixes = [
+                affix
+                for line in filter(str.strip, typed.splitlines())
+                for affix in ([known[line]] if line in known else Affix.read_all(line))
+            ]
             if file:
                 affixes += _affixes_in(file.name, file.getvalue())
             changed = replace(knowledge, affixes=tuple(dict.fromkeys(affixes)))
@@ -96,7 +102,7 @@ def _affixes(workspace: Workspace) -> None:
             "Affixes that you rejected",
             knowledge.rejected,
             knowledge.rejected,
-            lambda a: f"{a.written} {a.gloss}",
+            lambda a: f"{a.written} {a.gloss}" + f" ({a.word_class})" * bool(a.word_class),
         )
         if tuple(kept) != knowledge.rejected:
             workspace.write({"knowledge": replace(knowledge, rejected=tuple(kept))}, "Allow a rejected affix")

@@ -13,7 +13,7 @@ def stop_address_lookups() -> None:
 
 
 def is_personal() -> bool:
-    """Whether only this computer's user can reach the server, so that projects may be listed."""
+    """Whether the server can be reached from this computer alone."""
     loopback = {*LOCAL_HOSTS, "::1"}
     hosts = st.get_option("server.allowedHosts")
     proxied = any(name.lower().startswith(("x-forwarded-", "forwarded")) for name in st.context.headers)

@@ -3,6 +3,7 @@
 import logging
 import runpy
 import time
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from segkit.core.entries import How
 from segkit.core.errors import SegkitError
 from segkit.core.paths import APP_FOLDER
 from segkit.project import library
+from segkit.project.store import Damaged
 from segkit.project.workspace import Workspace
 from segkit.ui import desk
-from segkit.ui.shared import bar, warmup
+from segkit.ui.shared import bar, visitor, warmup
 from segkit.ui.shared.privacy import stop_address_lookups
 from segkit.ui.shared.text import notice
 
@@ -38,6 +40,7 @@ def run() -> None:
     st.set_page_config(page_title="segkit", page_icon=str(logo), layout="wide")
     st.logo(str(logo))
     st.html(Path(__file__).with_name("style.css"))
+    visitor.arrive()
     # Streamlit gives its default page no path, so a hidden one takes that place and /data stays a link.
     start = st.Page(
         lambda: go_to("morphemes" if current() else "data"), title="segkit", default=True, visibility="hidden"
@@ -51,12 +54,15 @@ def run() -> None:
         _workspace.set(None)
         with top:
             _open_linked_project(page.title)
+            visitor.keyring(asking=page.title == "Data")
         # Background work redraws the page at any moment, which must not wipe a message before it is read.
         if (last := st.session_state.get("fault")) and last[0] == page.title and time.monotonic() < last[2]:
             with fault:
                 notice(last[1], "error")
         page.run()
     except Exception as error:
+        if isinstance(error, Damaged) and _repaired():
+            st.rerun()
         message = str(error) if isinstance(error, SegkitError) else _BUG
         if not isinstance(error, SegkitError):
             logging.getLogger(__name__).exception("The page failed")
@@ -74,30 +80,63 @@ def _open_linked_project(page: str) -> None:
         return
     try:
         workspace = library.open_project(project)
-        workspace.sync()
     except SegkitError as error:
-        select(None)
-        notice(str(error), "error")
+        _cannot_open(project, error)
         return
     select(workspace)
     warmup.load()
     trouble = desk.courier(workspace)
     workspace.suggester.refresh()
     bar.draw(workspace)
+    if losses := workspace.state.losses:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            notice(" ".join(losses), "warning")
+            st.button("Understood", on_click=workspace.write, args=({"losses": None},))
     if trouble and page != "Review":  # The desk says so itself.
         notice(f"Some of your edits are waiting to be saved. {trouble} segkit keeps trying.", "error")
+
+
+def _cannot_open(project: str, error: SegkitError) -> None:
+    """The link keeps naming the project, so that this is said for as long as it is true."""
+    st.session_state["project"] = st.query_params["project"] = project
+    if not (deleted := library.listing(deleted=True, only={project})):
+        notice(str(error), "error")
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        notice(
+            f"The project {deleted[0].name} has been deleted, perhaps in another tab. Restore it to go on. "
+            "Any edits that you have made since then will be saved too.",
+            "error",
+        )
+        if st.button("Restore it", type="primary"):
+            library.restore(project)
+            st.rerun()
+
+
+def _repaired() -> bool:
+    """Have the open project repaired, if the damage that was just met is in its file."""
+    workspace = _workspace.get()
+    with suppress(SegkitError):
+        return bool(
+            workspace
+            and library.open_project(workspace.id, damaged=True).state.losses != workspace.state.losses
+        )
+    return False
 
 
 def select(workspace: Workspace | None) -> None:
     """Make `workspace` this tab's project. What the pages remember of another project is dropped."""
     project = workspace.id if workspace else None
     if st.session_state.get("project") not in (project, None):
-        st.session_state.clear()
+        for key in [key for key in st.session_state if key not in visitor.LASTING]:
+            del st.session_state[key]
     st.session_state["project"] = project
     _workspace.set(workspace)
     if project is None:
         st.query_params.pop("project", None)
-    elif st.query_params.get("project") != project:
+        return
+    visitor.note_opened(project)
+    if st.query_params.get("project") != project:
         st.query_params["project"] = project
 
 
@@ -118,7 +157,7 @@ def require(purpose: str, suggestions: bool = False) -> Workspace:
         st.page_link(_file("data"), label="Go to Data", icon=PAGES["data"])
         st.stop()
     if not workspace.state.results:
-        notice("This project has known affixes, and no words yet. Add a file of words to it.")
+        notice("This project has no words yet. Add a file of words to it, on the Data page.")
         st.stop()
     if suggestions and not workspace.state.suggestions.by_entry:
         if workspace.busy:

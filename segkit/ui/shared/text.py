@@ -73,6 +73,7 @@ def chip(text: str, label: str, known: Sequence[str] = ()) -> Html:
 
 def interlinear(analysis: Analysis, known: Sequence[str] = ()) -> Html:
     """A word as coloured morphs over their glosses."""
+    spelled, analysis = analysis, analysis.divided
     columns, labels = (
         [],
         {m: each.label for m, each in zip(analysis.morphs, allomorphs(analysis), strict=True)},
@@ -83,10 +84,12 @@ def interlinear(analysis: Analysis, known: Sequence[str] = ()) -> Html:
             tag("bdi", form, cls="sk-stem") if morph.kind is Kind.STEM else chip(form, labels[morph], known)
         )
         column, gap = (
-            tag("span", shown, tag("small", morph.gloss, dir="auto")),
+            tag("span", shown, tag("small", morph.gloss, dir="auto", title=morph.gloss)),
             tag("span", "␣", cls="sk-quiet"),
         )
         columns += [gap] * form.startswith(" ") + [column] + [gap] * form[1:].endswith(" ")
+    if spelled.unaligned and spelled.word != analysis.word:
+        columns.insert(0, tag("span", tag("bdi", f"{spelled.word}:"), cls="sk-quiet"))
     return tag("span", *columns, cls="sk-word", dir=direction(analysis.word))
 
 
