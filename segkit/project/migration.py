@@ -77,6 +77,11 @@ def _analysed(
     signs: dict[int, set[bool | None]] = {}
     for each, sign in zip(occurrences, known, strict=True):
         signs.setdefault(each.row, set()).add(sign)
+    if not any(own >= {True, False} for own in signs.values()):  # Sentences were glossed whole or not at all.
+        possible = [each for each in occurrences if False not in signs[each.row]]
+        times = Counter(each.entry for each in possible)
+        for each in possible:
+            signs[each.row].add(times[each.entry] == 1 or None)
     everything = False not in known
     glossed = {row for row, own in signs.items() if everything or (True in own and False not in own)}
     return [

@@ -1,6 +1,7 @@
 """A real segkit server on loopback, and the steps that browser tests and benchmarks share."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -53,6 +54,13 @@ class Server:
             except OSError:
                 time.sleep(0.05)
         raise RuntimeError(self.log.read_text(encoding="utf-8"))
+
+    @property
+    def link(self):
+        """The one that it prints."""
+        while not (found := re.search(r"running at (\S+)", self.log.read_text(encoding="utf-8"))):
+            time.sleep(0.05)
+        return found[1]
 
     def kill(self):
         self.process.kill()

@@ -91,7 +91,7 @@ def test_a_newer_version_of_the_sheet(page, server):
     desk.press("Enter")
     go(page, "Data")
     choose_file(page, ("toy 2.tsv", toy_file([*STEMS[1:], "nupo"])))
-    expect(page.get_by_text("8 new, 0 changed, 7 gone, 1 gone from the file, but kept")).to_be_visible()
+    expect(page.get_by_text("0 changed, 1 gone but kept for your work, 7 gone, 8 new")).to_be_visible()
     page.get_by_role("button", name="Import").click()
     expect(page.locator(".sk-project")).to_contain_text("81 words · 1 approved")
 
@@ -103,7 +103,7 @@ def test_rename_download_delete_restore_and_upload(page, own_server):
     page.keyboard.press("Enter")
     expect(page.locator(".sk-project b")).to_have_text("*Kapi* :red[x] -> $a$")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
+        page.get_by_role("button", name="Backup").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.locator(".sk-project")).to_have_count(0)
     page.get_by_role("button", name="Restore").click()
@@ -146,7 +146,8 @@ def test_rulings_from_the_morphemes_page(page, server):
     page.get_by_role("button", name="Approve, reject or gloss").click()
     page.get_by_role("button", name="Approve 40 suggested words").click()
     expect(page.locator(".sk-project")).to_contain_text("40 approved")
-    page.get_by_role("textbox", name="everywhere as").fill("PLUR")
+    page.get_by_role("button", name="Approve, reject or gloss").click()
+    page.get_by_role("textbox", name="in its 40 words as").fill("PLUR")
     page.get_by_role("button", name="Save gloss").click()
     expect(page.locator(".sk-title")).to_contain_text("PLUR")
     assert approved(page, server)["kapilarde"][1] == "kapi-PLUR-LOC"
@@ -168,15 +169,15 @@ def test_letters_and_known_affixes_are_saved_with_the_project(page, server):
     page.get_by_role("textbox", name="Letters written").fill("rd, ts")
     page.get_by_role("button", name="Save letters").click()
     page.get_by_role("tab", name="Known affixes").click()
-    page.get_by_role("textbox", name="One affix a line").fill("-tun ABL\nks")
+    page.get_by_role("textbox", name="A line for each affix").fill("-tun ABL\nks")
     page.get_by_role("button", name="Save affixes").click()
     expect(page.get_by_role("alert")).to_contain_text("“ks” needs a hyphen")
-    page.get_by_role("textbox", name="One affix a line").fill("-tun ABL\n-ks")
+    page.get_by_role("textbox", name="A line for each affix").fill("-tun, -tan ABL\n-ks")
     page.get_by_role("button", name="Save affixes").click()
     expect(page.get_by_role("alert")).to_have_count(0)
     settle(page)
     knowledge = stored(page, server).knowledge
     assert (knowledge.letters, [affix.written for affix in knowledge.affixes]) == (
         ("rd", "ts"),
-        ["-tun", "-ks"],
+        ["-tun", "-tan", "-ks"],
     )

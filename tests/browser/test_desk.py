@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Desk, approved, go, import_file, stored
+from tests.project.test_occurrences import STORY
 from tests.words import toy_file, tsv
 
 
@@ -165,3 +166,41 @@ def test_an_edit_under_way_survives_a_change_of_page(desk, page, server):
     go(page, "Order")
     expect(page.locator(".sk-project")).to_contain_text("1 approved")
     assert approved(page, server)["kapi"][0] == "k-api"
+
+
+def test_typed_text_outlasts_a_click_on_another_button(desk, page, server):
+    desk.press("ArrowDown", "n")
+    page.keyboard.type("ask")
+    page.get_by_role("button", name="Type T").click()
+    page.get_by_role("textbox", name="Glosses").fill("door-INE")
+    page.get_by_role("button", name="Note N").click()
+    expect(desk.current).to_contain_text("door-INE")
+    page.get_by_role("button", name="Flag F").click()
+    desk.wait_until_saved()
+    (word,) = (r for r in stored(page, server).results.values() if r.entry.word == "kapide")
+    assert (word.status, word.note, word.analysis.morphs[1].gloss) == ("flagged", "ask", "INE")
+
+
+def test_an_underlying_form_shows_in_its_row_and_in_the_offer_which_an_undo_takes_away(desk, page):
+    desk.press("ArrowDown", "m")
+    page.get_by_label("Underlying form of de").fill("DA")
+    desk.press("Enter")
+    expect(desk.row("kapide")).to_contain_text("kapi-DA")
+    page.get_by_role("button", name="Preview").click()
+    expect(desk.root.locator(".offers")).to_contain_text("tomu-DA")
+    expect(desk.rows.first.locator(".about > div").first).to_have_attribute("title", "kapi  N SG NOM")
+    page.get_by_role("button", name="History").click()
+    page.get_by_test_id("stPopoverBody").get_by_role("button", name="Undo").click()
+    expect(desk.root.locator(".offers, .offer")).to_have_count(0)
+
+
+def test_a_word_is_approved_in_one_of_its_sentences(page, server):
+    import_file(page, server, ("story.tsv", STORY.encode()))
+    desk = Desk(page).open()
+    desk.show("All words")
+    desk.search("yazlar")
+    expect(desk.root).to_contain_text("approved in 1 of 2")
+    page.get_by_role("button", name="Approve here").click()
+    expect(desk.root).to_contain_text("approved in 2 of 2")
+    desk.search("sana")
+    expect(desk.current).to_contain_text("du-r")

@@ -146,10 +146,16 @@ def test_the_command_without_gold_and_with_a_gold_file(toys, files, tmp_path):
         (["gold.tsv", "--models", "miaseg", "--gold", "words.txt"], "no segmentations to score against"),
         (["words.txt", "--models", "miaseg", "-o", "scores.csv"], "There can be no scores"),
         (["gold.tsv", "--models", "miaseg", "-o", "scores.pdf"], "End it in one of"),
-        (["gold.tsv", "--models", "miaseg", "-o", "gold.tsv"], "would replace your words"),
+        (["gold.tsv", "--models", "miaseg", "-o", "gold.tsv"], "not overwritten"),
     ],
 )
 def test_the_command_refuses_bad_input_plainly(files, monkeypatch, arguments, message):
     monkeypatch.chdir(files[0].parent)
     done = command(*arguments)
     assert done.exit_code == 1 and message in done.stderr
+
+
+def test_an_exact_tie_is_no_lead(toys):
+    # Each is right on one word, and they differ on both.
+    words = [approved("talo-mek-du"), approved("puromek-du")]
+    assert "Half knower and Knower each get 50.0%" in compare(words, PAIR).verdict

@@ -3,8 +3,12 @@
 import pytest
 from click.testing import CliRunner
 
+import segkit
 from segkit.cli import main
 from segkit.formats import WRITERS
+from segkit.project import copies
+from tests.project.steps import project
+from tests.project.test_released import RELEASED
 from tests.words import toy_file
 
 
@@ -102,3 +106,28 @@ def test_the_extension_picks_the_format(run, format, tmp_path):
 def test_bad_input_gets_one_plain_message(run, arguments, message):
     result = run(*arguments, empty="")
     assert result.exit_code and not result.stdout and message in result.stderr
+
+
+def test_a_project_is_printed_as_it_stands_and_left_untouched(tmp_path):
+    path = tmp_path / "old.segkit"
+    path.write_bytes(data := (RELEASED / "0.2.0-texts.segkit").read_bytes())
+    found = [(r["segmentation"], r["status"]) for r in rows(CliRunner().invoke(main, ["segment", str(path)]))]
+    assert found[:2] == [("fini", "suggested"), ("fin-ilar", "approved")]
+    assert [status for form, status in found if form == "tomu-lar"] == ["approved", "approved", "suggested"]
+    assert (len(found), path.read_bytes(), list(tmp_path.iterdir())) == (16, data, [path])
+
+
+def test_a_project_without_suggestions_gets_them_and_can_be_learned_from(run, tmp_path):
+    workspace = project(toy_file(), "toy.tsv")
+    (tmp_path / "copy.segkit").write_bytes(copies.for_colleague(workspace))
+    assert rows(CliRunner().invoke(main, ["segment", "copy.segkit"]))[1]["segmentation"] == "kapi-de"
+    (row,) = rows(run("new.tsv", "--train", "copy.segkit", new="word\tfeatures\nzuzular\tN;PL;NOM\n"))
+    assert row["segmentation"] == "zuzu-lar"
+
+
+def test_the_python_interface_does_not_write_over_a_file_that_it_read(tmp_path):
+    (path := tmp_path / "toy.tsv").write_bytes(toy_file())
+    results = [segkit.Result(entry) for entry in segkit.read(path).entries]
+    with pytest.raises(segkit.SegkitError, match="not overwritten"):
+        segkit.write(results, tmp_path / "." / "toy.tsv")
+    assert path.read_bytes() == toy_file()

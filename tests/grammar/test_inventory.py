@@ -1,11 +1,14 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from segkit.core.affixes import Affix
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Entry, Result, Suggestion
+from segkit.grammar.evidence import Evidence, TagFinding, Verdict
 from segkit.grammar.inventory import STEM, Inventory
+from segkit.grammar.knowledge import FeatureChoices
 from segkit.grammar.ordering import BOX, ordering, witnesses
-from tests.words import suggested
+from tests.words import approval, suggested
 
 
 def inventory(*words):
@@ -87,3 +90,21 @@ def test_morphemes_with_the_same_arrows_can_share_a_box():
         (STEM, "VOC"): 1,
         ("PL", "LOC|ABL"): 3,
     }
+
+
+def test_the_users_morphs_are_shown_whatever_the_model_thinks_of_their_feature():
+    approved = Result(Entry("tinanggap", decision=approval("t<in>anggap", "<PFV>accept")))
+    inventory = Inventory.of([approved, suggested("bi-nili", "PFV-buy"), suggested("mag-aral", "AV-study")])
+    evidence = Evidence(tags=(TagFinding("", ("PFV",), Verdict.INCONSISTENT, 2, 0),))
+    trusted = evidence.trusted(inventory, "", FeatureChoices())
+    assert {each.written for each in trusted.by_affix} == {"<in>", "mag-"}
+    assert ordering(trusted, "").words["PFV"] == 1
+    ruled = FeatureChoices(unmarked=(("", "PFV", False),))
+    assert len(evidence.trusted(inventory, "", ruled).by_affix) == 3
+
+
+def test_a_line_of_known_affixes_may_list_several():
+    assert [(a.form, a.gloss) for a in Affix.read_all("-ban, -ben INE")] == [("ban", "INE"), ("ben", "INE")]
+    assert [(a.written, a.gloss) for a in Affix.read_all("ke-…-an state, quality")] == [
+        ("ke-…-an", "state, quality")
+    ]

@@ -1,13 +1,15 @@
 from itertools import count
 
+import pytest
+
 from segkit.core import leipzig
 from segkit.core.analysis import Kind
 from segkit.core.entries import How, Status
 from segkit.project import bulk
 from segkit.project.edits import Decide, Item, Note, Step, Typed, apply
 from segkit.project.state import Setup
-from tests.project.steps import key, reopened, result, suggest
-from tests.words import analysis, approval
+from tests.project.steps import decided, guess, key, project, reopened, result, suggest
+from tests.words import STEMS, analysis, approval, tsv
 
 TOKENS = map(str, count())
 
@@ -102,3 +104,65 @@ def test_an_allomorph_is_approved_or_rejected_everywhere(workspace):
     bulk.reject(workspace, allomorph(workspace, "tun"))
     suggest(workspace)
     assert "tun" not in {each.form for each in workspace.state.inventory.by_affix}
+
+
+def test_text_that_was_left_and_cannot_be_read_is_kept_in_the_note(workspace):
+    edit = Typed("t", key(workspace, "kapide"), "kapi-da", "door-LOC", How.USEFUL, left=True)
+    assert "kept in the word's note" in apply(workspace, edit).message
+    found = result(workspace, "kapide")
+    assert (found.status, found.note) == (Status.SUGGESTED, "Typed: kapi-da door-LOC")
+
+
+def test_an_offer_is_void_once_its_fix_is_undone(workspace):
+    suggest(workspace)
+    reply = approve(workspace, "kapi-t-un", "kapi-X-ABL")
+    workspace.step(undo=True)
+    items = tuple(Item(offer.id, Status.APPROVED, (offer.morphs,)) for offer in reply.offers)
+    assert "taken back" in apply(workspace, Decide("all", items, How.BULK, reply.fix)).error
+    assert not decided(workspace)
+
+
+def test_an_offer_has_every_word_that_the_fix_fits():
+    workspace = guess(project("word\n" + "".join(f"k{a}{b}lar\n" for a in "abcdefghij" for b in "mnopqrst")))
+    reply = approve(workspace, "kam-lar", "x-PL")
+    assert reply.fitting == len(reply.offers) == 79
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_undoing_a_fix_brings_back_the_suggestions_of_before(workspace, restart):
+    suggest(workspace)
+    before = workspace.state.suggestions.by_entry
+    for stem in ("kapi", "tomu", "sela"):
+        approve(workspace, f"{stem}t-un", f"{stem}-ABL")
+        suggest(workspace)
+    assert workspace.state.suggestions.by_entry != before
+    workspace = reopened(workspace) if restart else workspace
+    for _ in range(3):
+        workspace.step(undo=True)
+    suggest(workspace)
+    assert workspace.state.suggestions.by_entry == before
+
+
+@pytest.mark.parametrize("ruling", ["gloss", "reject"])
+def test_a_ruling_on_an_affix_stays_in_its_word_class(ruling):
+    rows = [
+        (stem, stem + suffix, f"{group};{tag}")
+        for group, stems in (("N", STEMS[:5]), ("V", STEMS[5:]))
+        for stem in stems
+        for suffix, tag in (("", "SG"), ("siz", "PL"))
+    ]
+    workspace = project(tsv(*rows), "a.tsv")
+    suggest(workspace)
+    of_nouns = next(each for each in workspace.state.inventory.by_affix if each.word_class == "N")
+    for _ in range(2 if ruling == "reject" else 0):
+        bulk.reject(workspace, of_nouns)
+    if ruling == "gloss":
+        bulk.regloss(workspace, of_nouns, "COP")
+    suggest(workspace)
+    found = {
+        (a.word_class, a.gloss): len(words)
+        for a, words in workspace.state.inventory.by_affix.items()
+        if a.form == "siz"
+    }
+    assert found == {("V", "PL"): 5} | ({("N", "COP"): 5} if ruling == "gloss" else {})
+    assert len(workspace.store.history(9)) == 1

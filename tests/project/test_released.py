@@ -6,14 +6,18 @@ import pytest
 
 from segkit.core import leipzig
 from segkit.core.entries import How, Status
-from segkit.project import comparing, library
+from segkit.project import comparing, contents, library, migration
 from segkit.project.state import About, Setup
-from tests.project.steps import key, result
+from segkit.project.store import StoreError
+from tests.project.steps import bring, decided, effects, exported, key, result
+from tests.project.test_occurrences import in_sentences
+
+RELEASED = Path(__file__).parent / "released"
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0", "format-2"])
 def test_a_released_project(release):
-    workspace = library.upload((Path(__file__).parent / "released" / f"{release}.segkit").read_bytes())
+    workspace = library.upload((RELEASED / f"{release}.segkit").read_bytes())
     state = workspace.state
     assert (state.about, state.setup) == (
         About("Kapi", "Model-written."),
@@ -59,3 +63,51 @@ def test_a_released_project(release):
     assert workspace.step(undo=False)[0] == "Approve selade"
     undone = [workspace.step(undo=True)[0] for _ in range(6)]
     assert (undone[-1], len(workspace.state.results)) == ("Import text.txt", 24)
+
+
+def installed(release):
+    """As the release left it in the folder of projects."""
+    path = library.folder("projects") / f"{'0' * 32}.segkit"
+    path.write_bytes((RELEASED / f"{release}.segkit").read_bytes())
+    return path
+
+
+def test_the_original_is_replaced_only_by_a_migration_that_succeeded(monkeypatch):
+    path = installed("0.2.0")
+    original = path.read_bytes()
+
+    def fail(_):
+        raise StoreError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(migration, "_carry_corrections", fail)
+        with pytest.raises(StoreError, match="full"):
+            library.open_project(path.stem)
+    assert (path.read_bytes(), library.listing()[0].name) == (original, "Kapi")
+    workspace = library.open_project(path.stem)
+    assert (contents.read(path).format, workspace.state.losses) == (2, ())
+    assert (workspace.backups.folder / "format-1.segkit").read_bytes() == original
+
+
+@pytest.mark.parametrize("release", ["0.2.0-texts", "format-2-texts"])
+def test_texts_are_approved_where_the_file_or_a_correction_analysed_them(release):
+    workspace = library.open_project(installed(release).stem)
+    assert in_sentences(workspace, "tomular") == [
+        "tomu-lar approved",
+        "tomu-lar approved",
+        "tomu-lar suggested",
+    ]
+    assert in_sentences(workspace, "selade") == ["sela-de approved", "sela-de suggested"]
+    assert [workspace.step(undo=True)[0] for _ in range(2)] == ["Approve hodalar", "Approve selade"]
+    assert in_sentences(workspace, "selade") == ["sel-ade approved", "sel-ade suggested"]
+    assert workspace.step(undo=True)[0] == "Import nouns - segkit.csv"
+    assert (exported(workspace).column("speaker")[0], "finilar" in decided(workspace)) == ("Ana", False)
+
+
+def test_a_sheet_that_a_release_exported_comes_back():
+    workspace = library.open_project(installed("0.2.0-texts").stem)
+    assert exported(workspace).column("segmentation")[:2] == ["fini", "fin-ilar"]
+    sheet = (RELEASED / "0.2.0-export.csv").read_text(encoding="utf-8")
+    before = decided(workspace)
+    assert effects(bring(workspace, sheet.replace(",gari-tun,", ",ga-ritun,"))) == [("changed", "garitun")]
+    assert decided(workspace) == before | {"garitun": "ga-ritun approved"}

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from segkit.core import leipzig
-from segkit.core.entries import How, Result
+from segkit.core.entries import Decision, Entry, How, Result, Status
 from segkit.grammar.inventory import Inventory
 from segkit.project.queue import Selection, ranked, varied
 from segkit.project.similar import same_fix
@@ -53,3 +53,23 @@ def test_search_compares_in_nfc_and_keeps_tones_apart():
         "táka",
         "mo",
     ]
+
+
+def test_a_search_covers_meanings_and_notes_and_puts_an_exact_match_first():
+    noted = Decision(Status.SUGGESTED, note="Ask about EV")
+    entries = [
+        Entry("evler"),
+        Entry("su", decision=noted),
+        Entry("hane", meaning="home", other_meanings=("ev",)),
+        Entry("ev"),
+        Entry("at"),
+    ]
+    inventory = Inventory.of(map(Result, entries))
+
+    def words(keys):
+        return [inventory.results[key].entry.word for key in keys]
+
+    search = Selection("ev")
+    assert words(search.of(inventory)) == ["evler", "su", "hane", "ev"]
+    assert words(search.exact(inventory.results, inventory.results)) == ["ev", "hane"]
+    assert words(Selection(noted=True).of(inventory)) == ["su"]
