@@ -142,6 +142,14 @@ class _Merger:
         if where == CORRECTIONS:
             entries, source = self._unknown_part(entries, source)
         self._link(old, before, entries, source)
+        for name, entry in (
+            entries.items() if old else ()
+        ):  # Sorting the rows does not change a first meaning.
+            previous = old.entries.get(self.links.get(name, name)) if old and entry.other_meanings else None
+            if previous and set(previous.meanings) == set(entry.meanings):
+                entries[name] = replace(
+                    entry, meaning=previous.meaning, other_meanings=previous.other_meanings
+                )
         if old or entries or dataset.affixes:
             added = [
                 a

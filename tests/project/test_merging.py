@@ -245,3 +245,8 @@ def test_a_copy_for_a_colleague_holds_nothing_that_was_removed_and_a_backup_does
     copy = library.upload(given)
     assert (decided(copy), copy.step(undo=True)) == ({"kapide": "kap-ide approved"}, None)
     assert formats.write(copy.work(), "csv") == formats.write(workspace.work(), "csv")
+
+
+def test_sorting_rows_that_give_one_word_several_meanings_changes_nothing():
+    workspace = project("word,meaning\nixob,mill\nixob,belly\nevler,houses\n")
+    assert not bring(workspace, "word,meaning\nixob,belly\nevler,houses\nixob,mill\n").changes

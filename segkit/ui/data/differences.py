@@ -1,11 +1,11 @@
 """What an import or a removal would do to the open project, and the questions that it raises."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from segkit.project.changes import Effect, Question
+from segkit.project.changes import Change, Effect, Question
 from segkit.project.merging import Merge
 from segkit.ui.shared.text import md, notice, table, tag
 
@@ -29,12 +29,24 @@ def draw(merge: Merge, key: str) -> None:
     )
     notice(f"{summary}. This can be undone." if counts else "Nothing in it differs from the project.")
     questions(merge, key)
-    headings = ["What happens", "To", "How"]
-    if len(merge.changes) > _AS_TEXT:
-        columns = dict(zip(headings, zip(*merge.changes, strict=True), strict=True))
-        st.dataframe(columns, hide_index=True, height=250)
-    elif merge.changes:
-        table(headings, ([c.effect, tag("bdi", c.subject), tag("bdi", c.detail)] for c in merge.changes))
+    headings, rows = ["What happens", "To", "How"], _gathered(merge.changes)
+    if len(rows) > _AS_TEXT:
+        st.dataframe(dict(zip(headings, zip(*rows, strict=True), strict=True)), hide_index=True, height=250)
+    elif rows:
+        table(headings, ([c.effect, tag("bdi", c.subject), tag("bdi", c.detail)] for c in rows))
+
+
+def _gathered(changes: Sequence[Change]) -> list[Change]:
+    """One change that was made in many words takes one row, so that it does not bury the others."""
+    groups: dict[tuple[Effect, str], list[Change]] = {}
+    for change in changes:
+        groups.setdefault((change.effect, change.detail), []).append(change)
+    rows = []
+    for (effect, detail), alike in groups.items():
+        if detail and effect is Effect.CHANGED and len(alike) > _AS_TEXT:
+            alike = [Change(effect, f"{len(alike):,} words, such as {alike[0].subject}", detail)]
+        rows += alike
+    return rows
 
 
 def questions(merge: Merge, key: str) -> None:

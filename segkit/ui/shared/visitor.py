@@ -34,7 +34,8 @@ def keyring(asking: bool) -> None:
     """Have the browser remember this visit and, if `asking`, tell of its earlier ones."""
     key, opened = access.key() if is_owner() else "", sorted(st.session_state.get("opened", ()))
     data = {"key": key, "opened": opened, "asking": asking, "told": _ring()}
-    _component()(key="keyring", data=data, on_ring_change=lambda: None)
+    with st.container(key="unseen"):
+        _component()(key="keyring", data=data, on_ring_change=lambda: None)
 
 
 def note_opened(project: str) -> None:
