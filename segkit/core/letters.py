@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 import regex
@@ -78,3 +79,12 @@ def as_typed(pieces: Sequence[str], typed: str) -> list[str]:
         respelled.append(typed[start:end])
         start = end
     return respelled if start == len(typed) else list(pieces)
+
+
+def resemble(first: str, second: str) -> bool:
+    """Whether two spellings may be one word's, given some other reason to think so.
+
+    >>> resemble("Kapide", "qapide"), resemble("kapide", "tomude")
+    (True, False)
+    """
+    return first == second or SequenceMatcher(None, fold(first), fold(second)).ratio() >= 0.6

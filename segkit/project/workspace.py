@@ -150,7 +150,7 @@ class Workspace:
     def remove(self, file: File, answers: Mapping[str, bool] = {}) -> None:
         with self._lock:
             if file in self.sync().files:
-                merge = merging.removal(self._state, self.source, file, answers)
+                merge = merging.removal(self._state, file, answers)
                 self.write(merge.documents, f"Remove {file.name}")
 
     def sent(self) -> Sent:

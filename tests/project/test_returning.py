@@ -169,9 +169,9 @@ def test_a_colleagues_export_brings_the_colleagues_approvals(nouns):
     correct(nouns, "to-mude")
     correct(nouns, "sel-ade")
     assert effects(bring(nouns, exported(theirs))) == [("conflict", "tomude"), ("changed", "kapide")]
-    assert {word: said.split(" In ")[0] for word, said in decided(nouns).items()} == {
+    assert decided(nouns) == {
         "kapide": "kap-ide approved heard twice",
-        "tomude": "to-mude approved",
+        "tomude": "to-mude approved In the sheet: tom-ude.",
         "selade": "sel-ade approved",
     }
 
@@ -289,3 +289,26 @@ def test_a_table_of_many_hundred_columns_makes_the_round_trip(format):
     data = formats.write(workspace.work(), format, WriteOptions())
     assert [e.key for e in read(data, f"a.{format}").entries] == [e.key for e in workspace.state.entries]
     assert not bring(workspace, data, f"a.{format}").changes
+
+
+def test_a_word_that_was_typed_over_another_inherits_nothing(nouns):
+    correct(nouns, "kap-ide", note="ask")
+    bring(
+        nouns,
+        exported(nouns).set(0, "word", "wesutun").set(1, "word", "finiks").set(1, "segmentation", "fini-ks"),
+    )
+    assert decided(nouns) == {"finiks": "fini-ks approved", "kapide": "kap-ide approved ask"}
+
+
+@pytest.mark.parametrize("lost", LOST[:2])
+@pytest.mark.parametrize("table", [NOUNS, WIDE])
+def test_columns_can_be_put_in_any_order(table, lost):
+    workspace = guess(project(table))
+    sheet = exported(workspace).drop(*lost)
+    name = next(name for name in sheet.heading if name.endswith("segmentation"))
+    word = sheet.column(name)[0].replace("-", "")
+    sheet.set(0, name, form := f"{word[0]}-{word[1:]}")
+    for row in (sheet.heading, *sheet.rows):
+        row.reverse()
+    assert effects(bring(workspace, sheet)) == [("changed", word)]
+    assert decided(workspace) == {word: f"{form} approved"}

@@ -10,7 +10,7 @@ from segkit.core import leipzig
 from segkit.core.analysis import Analysis, Kind
 from segkit.core.decisions import stance
 from segkit.core.entries import Decision, Entry, How, Status
-from segkit.core.letters import nfc
+from segkit.core.letters import nfc, resemble
 from segkit.core.sources import Returned
 from segkit.formats import align
 from segkit.formats.collect import imported
@@ -107,6 +107,15 @@ class Sent:
 
     def compared(self, entry: Entry, cells: Cells, record: Record, filed: Decision | None) -> Returned:
         """`filed` is what the user's own cells say now, and None if the table has no such cells."""
+        if not resemble(
+            record.word, entry.word
+        ):  # Another word was typed over it, so only what changed counts.
+            cells = cells._replace(
+                status=None if cells.status == record.status else cells.status,
+                note=None if cells.note == record.note else cells.note,
+            )
+            whole = (Analysis.whole(entry.word),)
+            record = replace(record, status=Status.SUGGESTED, analyses=whole, note="", filed=0)
         original = Decision(record.status, record.analyses, note=record.note)
         sent = align.respelled(original, entry.word)
         back = _back(entry, cells, record, sent)

@@ -220,7 +220,7 @@ def _delimited(text: str, reading: Reading) -> Sheet:
     if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
         raise reading.fault("the delimiter must be one character, and no quotation mark.")
     # In TSV a quotation mark is a letter, unless every cell is quoted.
-    quoted = all(re.fullmatch(r'("([^"]|"")*"|\t)+', line) and "\t" in line for line in lines)
+    quoted = all("\t" in line and not _QUOTED.sub("", line).strip("\t") for line in lines)
     if (delimiter == "\t" and not quoted) or delimiter in ("", " "):
         splitters: dict[str, Callable[[str], list[str]]] = {"": lambda line: [line], " ": str.split}
         split = splitters.get(delimiter, _tabbed)

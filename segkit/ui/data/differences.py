@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from segkit.project.changes import Change, Effect, Question
 from segkit.project.merging import Merge
+from segkit.project.merging.changes import Change, Effect, Question
 from segkit.ui.shared.text import md, notice, table, tag
 
 _AS_TEXT, _ASKED = 12, 40

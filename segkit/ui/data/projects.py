@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from segkit.core.errors import SegkitError
 from segkit.project import copies, library, merging
-from segkit.project.changes import Effect
 from segkit.project.state import File
 from segkit.project.workspace import Workspace
 from segkit.ui.data import differences, intake
@@ -146,11 +145,10 @@ def _removal(workspace: Workspace, file: File) -> None:
     panel = st.popover("Remove this file", icon=":material/delete:", key=key, on_change="rerun")
     if panel.open:
         answers = differences.answers(key)
-        merge = merging.removal(workspace.state, workspace.source, file, answers)
+        merge = merging.removal(workspace.state, file, answers)
         with panel, st.container(width=440):
             differences.questions(merge, key)
-            leaving = sum(change.effect is Effect.GONE for change in merge.changes)
             st.caption("Words that are in another file stay. This can be undone.")
-            if st.button(f"Remove it and {counted(leaving, 'word')}", type="primary"):
+            if st.button(f"Remove it and {counted(merge.leaving, 'word')}", type="primary"):
                 workspace.remove(file, answers)
                 st.rerun()

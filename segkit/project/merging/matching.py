@@ -6,9 +6,10 @@ from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 
 from segkit.core.entries import Entry
+from segkit.core.letters import resemble
 from segkit.core.sources import Occurrence, Source
 
-_ALIKE, _CLOSE = 0.6, 0.75  # Of two spellings: with other evidence, and without.
+_CLOSE = 0.75  # The likeness of two texts that needs no other evidence.
 _MOST_COMPARED = 2_000_000
 
 
@@ -111,7 +112,7 @@ def _agree(old: Seen, new: Seen) -> bool:
 
 
 def _alike(old: Seen, new: Seen) -> bool:
-    return SequenceMatcher(None, old.entry.word.casefold(), new.entry.word.casefold()).ratio() >= _ALIKE
+    return resemble(old.entry.word, new.entry.word)
 
 
 def sentences(before: Source, after: Source) -> dict[int, int]:
@@ -156,6 +157,6 @@ def occurrences(before: Source, after: Source, rows: Mapping[int, int]) -> dict[
             continue
         for _, a, a_end, b, b_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
             for i, j in zip(range(a, a_end), range(b, b_end), strict=False):
-                if SequenceMatcher(None, was[i], now[j]).ratio() >= _ALIKE:
+                if resemble(was[i], now[j]):
                     found[numbers[j]] = earlier[i]
     return found

@@ -48,6 +48,10 @@ def said(decision: Decision | None) -> str:
     return f"{written(decision)} ({decision.status})".strip()
 
 
+def decided(entry: Entry) -> str:
+    return "" if entry.status is Status.SUGGESTED else said(entry.decision)
+
+
 def _facts(entry: Entry) -> dict[str, str]:
     return {
         "spelling": entry.word,
