@@ -1,5 +1,6 @@
 """Where entries came from, kept so that exports can give a file back in its own shape."""
 
+import zlib
 from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
@@ -94,6 +95,20 @@ class Source(Struct, frozen=True, omit_defaults=True):
     account: tuple[tuple[str, int], ...] = ()  # What became of the file's rows, as ("rows empty", 2).
     layout: Layout | None = None  # of `rows`
     answers: dict[str, Any] = {}  # To the questions of its reading, so that a newer version need not ask.
+    origin: int | None = None  # For a table that came back from an export, the `version` that it left with.
+
+    @property
+    def version(self) -> int:
+        """A digest of a table's own cells, which no sorting or moving of columns changes."""
+        layout = self.layout or Layout(())
+        own = [
+            at for at, role in enumerate(layout.roles) if at not in layout.added and role is not Role.RECORD
+        ]
+        rows = (self.rows[at] for at in {each.row for each in self.occurrences} if self.rows)
+        texts = (
+            "\0".join(sorted(filter(None, (row[at].strip() for at in own if at < len(row))))) for row in rows
+        )
+        return sum(zlib.crc32(text.encode()) for text in texts)
 
     def only(self, rows: Collection[int], entries: Collection[str] | None = None) -> "Source":
         """Just these rows or sentences, under their headings, and in them just these `entries`."""

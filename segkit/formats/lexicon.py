@@ -61,7 +61,7 @@ def morphs(analysis: Analysis) -> list[FlexMorph]:
         before = before and morph.kind is not Kind.STEM
         sides = {Kind.CLITIC: ("enclitic", "proclitic"), Kind.REDUPLICANT: ("suffix", "prefix")}
         kind = sides[morph.kind][before] if morph.kind in sides else morph.kind.value
-        form = analysis.form(morph) or morph.underlying or leipzig.ZERO
+        form = (given and morph.underlying) or analysis.form(morph) or morph.underlying or leipzig.ZERO
         lexeme = Lexeme(marked(morph.underlying or form, kind), kind, morph.gloss)
         reached = morph.spans[0][0] if morph.spans else reached
         if morph.kind is Kind.CIRCUMFIX and len(morph.spans) == 2:

@@ -1,9 +1,10 @@
 """All that can be read of a project file, whatever its format or its state, and a new file made of that."""
 
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,20 @@ class Contents:
 
 
 def read(path: Path, mode: str = "rw") -> Contents:
-    """Damage is noted, and never raised."""
+    """Damage is noted, and never raised. The first page says where the tables are, and is the same in all."""
+    found = _read(path, mode)
+    if found.sound or (found.documents and not found.gaps):
+        return found
+    with tempfile.TemporaryDirectory() as folder:
+        empty = Store.create(Path(folder, "page")).path.read_bytes()
+        size = int.from_bytes(empty[16:18])
+        page = empty[:28] + bytes(4) + empty[32:size]  # Without a count of pages, the file's length tells.
+        (mended := Path(folder, "mended")).write_bytes(page + path.read_bytes()[size:])
+        again = replace(_read(mended, "ro"), sound=False)
+    return max(found, again, key=lambda each: (len(each.documents), -len(each.gaps)))
+
+
+def _read(path: Path, mode: str) -> Contents:
     found = Contents()
     try:
         with transaction(path, mode=mode) as db:

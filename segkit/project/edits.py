@@ -160,7 +160,16 @@ def _save(workspace: Workspace, first: Result, decisions: dict[str, Decision], t
     workspace.decide(decisions, f"{_VERBS[decision.status]} {what}", token)
     if decision.how is How.BULK or decision.status is not Status.APPROVED:
         return Reply()
-    return _offers(workspace, first, decision.analyses[0])
+    lines = set(map(leipzig.lines, decision.analyses))
+    uses = (use for use in workspace.sentences(first.entry.id) if use.status is Status.APPROVED)
+    reply, others = (
+        _offers(workspace, first, decision.analyses[0]),
+        sum(leipzig.lines(use.result.analysis) not in lines for use in uses),
+    )
+    where = "One sentence keeps" if others == 1 else f"{others:,} places in the texts keep"
+    return replace(
+        reply, message=f"{where} another analysis of {what}. See “In its sentences”." * bool(others)
+    )
 
 
 def _typed(workspace: Workspace, edit: Typed) -> Reply:

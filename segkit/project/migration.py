@@ -20,6 +20,7 @@ from segkit.project.state import DECISION, OCCURRENCE, SOURCE, File, place
 from segkit.project.store import FORMAT_VERSION, pack, unpack
 
 Named = Sequence[tuple[Analysis, ...]]  # For each occurrence: its analyses, if its entry has several.
+_MANY = 20
 
 
 def upgrade(contents: Contents) -> None:
@@ -82,7 +83,8 @@ def _analysed(
         times = Counter(each.entry for each in possible)
         for each in possible:
             signs[each.row].add(times[each.entry] == 1 or None)
-    everything = False not in known
+    # Among many sentences, one that was not glossed would have had a word that is glossed nowhere.
+    everything = False not in known and sum(True in own for own in signs.values()) >= _MANY
     glossed = {row for row, own in signs.items() if everything or (True in own and False not in own)}
     return [
         each.row in glossed if sign is None else sign for each, sign in zip(occurrences, known, strict=True)

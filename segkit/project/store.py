@@ -110,9 +110,10 @@ class Store:
             db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             for table, columns in TABLES.items():
                 db.execute(f"CREATE TABLE {table} ({columns})")
-                for row in rows.get(table, ()):
-                    db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row)
             db.execute("CREATE INDEX by_revision ON documents (revision)")
+            for table, own in rows.items():  # Only now, so that every file has the same first page.
+                for row in own:
+                    db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row)
         return cls(path)
 
     def read(self, name: str, shape: type[T]) -> T | None:

@@ -287,4 +287,5 @@ def test_markup_in_words_stays_text_in_html(format):
 def test_a_preview_is_the_beginning_of_the_file(table):
     work = guessed(read(table))
     part = formats.write(excerpt(WRITERS["csv"].shown(work), 2), "csv")
-    assert part.count(b"\n") == 3 and formats.write(work, "csv").startswith(part)
+    whole = formats.write(work, "csv").splitlines()
+    assert part.splitlines()[1:] == whole[1:3] and part.startswith(whole[0].partition(b"{")[0])

@@ -250,3 +250,11 @@ def test_a_copy_for_a_colleague_holds_nothing_that_was_removed_and_a_backup_does
 def test_sorting_rows_that_give_one_word_several_meanings_changes_nothing():
     workspace = project("word,meaning\nixob,mill\nixob,belly\nevler,houses\n")
     assert not bring(workspace, "word,meaning\nixob,belly\nevler,houses\nixob,mill\n").changes
+
+
+def test_a_note_does_not_keep_the_analysis_of_a_removed_file():
+    workspace = project(NOUNS)
+    workspace.add(read("lemma,word,features,segmentation\nkapi,kapide,N;LOC,k-apide\n", "wrong.csv"))
+    apply(workspace, Note("n", key(workspace, "kapide"), "odd"))
+    workspace.remove(workspace.state.files[1])
+    assert decided(workspace) == {"kapide": "kapide suggested odd"}

@@ -16,7 +16,18 @@ from segkit.project import bulk
 from segkit.project.edits import Decide, InSentences, Item, Typed, apply
 from segkit.project.state import Setup
 from tests.formats.files import FLEXTEXT, read
-from tests.project.steps import bring, correct, effects, guess, key, project, reopened, result, suggest
+from tests.project.steps import (
+    bring,
+    correct,
+    decided,
+    effects,
+    guess,
+    key,
+    project,
+    reopened,
+    result,
+    suggest,
+)
 
 STORY = """sentence\tsegmentation\tglosses\ttranslation
 yazlar geldi\tyaz-lar gel-di\tsummer-PL come-PST\tsummers came
@@ -165,3 +176,14 @@ def test_a_word_has_all_its_meanings_and_the_rows_that_add_one_are_listed():
         dataset.source.summary
         == "1 row imported, 1 row adding a meaning, 1 row merged with a repeat, 1 row of headings."
     )
+
+
+def test_decisions_outlast_joining_sentences_and_respelling_a_word(story):
+    approve_in(story, "yazlar", 1)
+    correct(story, "gel-di", "come-PST", note="heard twice")
+    joined = STORY.replace(
+        "yazlar bitti\t\t\tsummers ended", "o da sonra yazlar bitti ve gitti\t\t\tthen they ended"
+    )
+    bring(story, joined.replace("geldi", "gäldi"), "story.tsv")
+    assert in_sentences(story, "yazlar") == ["yaz-lar approved", "yaz-lar approved"]
+    assert (result(story, "gäldi").note, "geldi" in decided(story)) == ("heard twice", False)

@@ -121,3 +121,9 @@ def test_copies_are_few_bounded_in_size_and_erased_with_their_project(nouns, mon
     library.delete(nouns.id)
     library.erase(nouns.id)
     assert not list(library.home().rglob("*.segkit"))
+
+
+def test_an_upload_whose_first_page_is_damaged_opens_whole(nouns):
+    good = copies.backup(nouns)
+    for at in (0, 16, 100, good.index(b"CREATE TABLE documents") + 14):
+        assert decided(library.upload(good[:at] + b"\xff" + good[at + 1 :])) == decided(nouns)

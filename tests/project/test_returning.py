@@ -187,6 +187,7 @@ def test_one_sheet_can_be_imported_again_and_again(nouns):
     sheet = exported(nouns).set(1, "segmentation", "kapi-lar")
     bring(nouns, sheet)
     correct(nouns, "ka-pilar")
+    exported(nouns)
     assert not bring(nouns, sheet).changes
     bring(nouns, sheet.set(0, "segmentation", "ka-pide"))
     assert not bring(nouns, sheet.set(0, "segmentation", "kap-ide")).questions
@@ -212,7 +213,7 @@ def test_a_sheet_that_is_older_than_a_correction_does_not_lose_it(nouns, cell, e
         (("note", "ask again"), {"kapide": "kap-ide approved ask again"}),
         (("note", ""), {"kapide": "kap-ide approved"}),
         (("status", "flag"), {"kapide": "kap-ide flagged ask"}),
-        (("status", "draft"), {"kapide": "kapi-de suggested ask"}),
+        (("status", "draft"), {"kapide": "kapi-de suggested ask (Status in the file: draft)"}),
         (("segmentation", ""), {"kapide": "kapi-de suggested ask"}),
     ],
 )
@@ -312,3 +313,73 @@ def test_columns_can_be_put_in_any_order(table, lost):
         row.reverse()
     assert effects(bring(workspace, sheet)) == [("changed", word)]
     assert decided(workspace) == {word: f"{form} approved"}
+
+
+@pytest.mark.parametrize("respelled", [False, True])
+def test_an_export_that_the_project_does_not_remember_is_a_question(nouns, respelled):
+    sheet = exported(guess(project(NOUNS))).drop(*LOST[3])
+    if respelled:
+        exported(nouns)
+        sheet.rows = [[cell.replace("kapi", "kaapi") for cell in row] for row in sheet.rows]
+    assert [choice.option for choice in reading(nouns, sheet).questions] == ["approve"] * (not respelled)
+    bring(nouns, sheet)
+    bring(nouns, exported(guess(nouns)))
+    assert not decided(nouns)
+    assert not any(entry.approved for entry in read(exported(guess(nouns)).saved()).entries)
+
+
+@pytest.mark.parametrize("lost", LOST[:2])
+def test_a_gloss_replaced_in_many_guesses_is_a_question(nouns, lost):
+    sheet = exported(nouns).drop(*lost)
+    for at, gloss in enumerate(sheet.column("glosses")):
+        sheet.set(at, "glosses", gloss.replace("PL", "PLUR"))
+    assert [choice.option for choice in reading(nouns, sheet).questions] == ["approve"]
+    assert not bring(nouns, sheet).changes
+    assert len(bring(nouns, sheet, approve=True).changes) == 6
+
+
+def test_a_sort_that_missed_the_last_columns_moves_no_approval_or_note(nouns):
+    correct(nouns, "kap-ide", note="ask")
+    sheet = exported(nouns)
+    left = sheet.place("confidence")
+    sheet.rows = [a[:left] + b[left:] for a, b in zip(sheet.rows[::-1], sheet.rows, strict=True)]
+    assert "Only a part" in reading(nouns, sheet).result().source.problems[0].reason
+    assert not bring(nouns, sheet).changes
+
+
+@pytest.mark.parametrize("remark", ["??", "wrong", "kapi-de?", "ask Ali"])
+def test_a_remark_in_place_of_a_segmentation_flags_the_word(nouns, remark):
+    bring(nouns, exported(nouns).set(0, "segmentation", remark))
+    assert decided(nouns) == {"kapide": f"kapi-de flagged In the sheet: {remark}"}
+
+
+def test_an_older_export_brings_its_corrections_and_takes_back_no_later_change(nouns):
+    sheet = exported(nouns).set(0, "segmentation", "ka-pide")
+    bring(
+        nouns, NOUNS.replace("kapi,", "kappi,").replace("rope", "cord").replace("tomu,tomude", "wesu,wesutun")
+    )
+    assert effects(bring(nouns, sheet)) == [("changed", "kapide")]
+    assert (decided(nouns), len(nouns.state.files)) == ({"kapide": "ka-pide approved"}, 1)
+
+
+@pytest.mark.parametrize("options", [{"flat": True}, {"guesses": False}])
+def test_a_part_of_the_work_is_known_without_its_record(nouns, options):
+    for form in ("kap-ide", "tom-ude", "sel-ade", "kap-ilar"):
+        correct(nouns, form)
+    before = nouns.sources()
+    assert not bring(nouns, exported(nouns, **options).drop("segkit record")).changes
+    assert nouns.sources() == before
+
+
+def test_a_lemma_changed_in_a_part_of_the_work_makes_no_second_word(nouns):
+    merge = bring(
+        nouns, exported(nouns, flat=True).set(0, "lemma", "kappi").set(0, "segmentation", "ka-pide")
+    )
+    assert (effects(merge), len(nouns.state.results)) == ([("changed", "kapide"), ("not_taken", "kapide")], 6)
+
+
+def test_a_cleared_row_leaves_nothing_behind_in_its_record(nouns):
+    sheet = exported(nouns)
+    sheet.rows[0][:-1] = [""] * (len(sheet.heading) - 1)
+    bring(nouns, sheet)
+    assert "kapide" not in repr(nouns.sources())

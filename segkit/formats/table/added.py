@@ -71,7 +71,9 @@ def find(survey: Survey, own: Collection[str], recorded: bool, past: Past) -> di
                 named[at], marked = Added(Role(parts[2]), words), marked or bool(parts[3])
     if not recorded:
         named = {at: column for at, column in named.items() if _fits(survey, at, named)}
-    if found or marked or guessed.keys() & named or _look_exported(survey, named):
+    roles = {column.role for column in named.values()}
+    gained = own and past.sent and {Role.SEGMENTATION, Role.GLOSSES, Role.STATUS} <= roles
+    if found or marked or gained or guessed.keys() & named or _look_exported(survey, named):
         found |= named
     # Guesses that were moved under another heading are still segkit's.
     taken = {guessed.get(at) for at in found}

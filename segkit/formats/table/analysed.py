@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from segkit.core.decisions import UNDECIDED
-from segkit.core.entries import Decision, Entry, Status
+from segkit.core import leipzig
+from segkit.core.decisions import UNDECIDED, written
+from segkit.core.entries import Decision, Entry, How, Status
 from segkit.core.letters import nfc
 from segkit.core.sources import Returned, Role
 from segkit.formats.table import added, answers, cells, records, returned
@@ -17,6 +18,7 @@ from segkit.formats.table.survey import DASHES
 
 _CELLS = (Role.SEGMENTATION, Role.GLOSSES, Role.STATUS, Role.NOTE, Role.CONFIDENCE)
 _APPROVE = {False: "No, keep them as guesses", True: "Yes, approve them"}
+_MANY = 3
 Place = tuple[int, int]  # Which of how many forms in one cell.
 
 
@@ -36,6 +38,13 @@ class Analysed:
         # A column that was emptied from top to bottom is as good as deleted.
         self._emptied = {c for c in arranged.added if len(body) > 1 and not any(row[c] for row in body)}
         self._emptied -= set(arranged.columns(Role.NOTE))
+        # A table of the project that has gained a whole column of segmentations may be an export of it.
+        self._sudden = {
+            c
+            for c in arranged.unfamiliar
+            if arranged.roles[c] is Role.SEGMENTATION and sum(bool(row[c]) for row in body) >= 0.9 * len(body)
+        }
+        self._reglossed: dict[frozenset[str], list[int]] = {}  # Guesses with other glosses, by what changed.
         self._replaced: dict[int, dict[int, str]] = {}
         self._doubted: list[str] = []
         self._unchecked = 0
@@ -67,14 +76,8 @@ class Analysed:
         if own.note and not ours.note and not self._record_columns:  # It may never have been filled.
             ours = ours._replace(note=None)
         filed = answers.at_face_value(entry, own)
-        if (
-            not slot.added
-            and filed
-            and own.form
-            and not own.status
-            and self.sent.is_guess(entry.word, own.form)
-        ):
-            filed = self._unless_guessed(filed, own.form)
+        if filed and own.form and not own.status:
+            filed = self._own_decision(entry, filed, own.form, at, slot, ours)
         own_say = None if own.form is None else filed or UNDECIDED
         came = self._came_back(entry, ours, at, slot, own_say) if slot.added else None
         if came and not (ours.status and not answers.is_status(ours.status)):  # A draft stays as typed.
@@ -89,6 +92,18 @@ class Analysed:
         ):
             entry = replace(entry, features=None if sent.bare else ())
         return replace(entry, decision=filed), came
+
+    def _own_decision(
+        self, entry: Entry, filed: Decision, form: str, at: int, slot: Slot, ours: Cells
+    ) -> Decision:
+        """A guess may have been copied into the user's own column, and stays one until they say otherwise."""
+        guess, earlier = replace(filed, status=Status.SUGGESTED), self.sent.filed(entry.word, form)
+        held_back = earlier and earlier.status is Status.SUGGESTED and not earlier.note
+        if slot.added:
+            record = self.sent.record(entry, at, ours) if self._record_columns else None
+            return guess if held_back or (record and record.filed == records.digest(guess)) else filed
+        suspect = slot.own.get(Role.SEGMENTATION) in self._sudden or self.sent.is_guess(entry.word, form)
+        return self._unless_guessed(filed, form) if held_back or (suspect and not earlier) else filed
 
     def _cells(self, word: str, at: int, row: Row, columns: dict[Role, int], place: Place) -> Cells:
         """One form's share of the cells. Where a cell has several forms, its segmentation shows its place."""
@@ -149,7 +164,10 @@ class Analysed:
             self._report_converted(at, slot.added[Role.GLOSSES], ours.gloss)
             ours = ours._replace(gloss=None)
         if record and (self.sent.is_in_file(record) or ours.form != ""):
-            return self.sent.compared(entry, ours, record, filed)
+            ours = self._in_place(entry, ours, at, record)
+            came = self.sent.compared(entry, ours, record, filed)
+            self._note_reglossing(came, ours, record)
+            return came
         if record:  # Left unanalysed by an export of the approved words, unless it was emptied.
             return (
                 None if record.status is Status.SUGGESTED else self.sent.compared(entry, ours, record, filed)
@@ -157,11 +175,41 @@ class Analysed:
         back = answers.at_face_value(entry, ours)
         if back and ours.form and not ours.status:
             guessed = bool(ours.confidence and added.is_confidence(ours.confidence))
-            if guessed or (ours.status is None and not self._recognised):
+            if guessed or (ours.status is None and not (self._recognised and self.sent.can_trace)):
                 back = self._unless_guessed(back, ours.form)
         elif back and back.status is Status.SUGGESTED and ours.form:
             self._unchecked += answers.is_status(ours.status or "")
         return Returned(None, back) if back else None
+
+    def _in_place(self, entry: Entry, ours: Cells, at: int, record: records.Record) -> Cells:
+        cells = self.sent.without_strays(ours, at, record)
+        if cells[:4] != ours[:4]:
+            reason = (
+                "Only a part of this row was sorted, so the cells that belong to another word are not used."
+            )
+            self.table.collector.report(at + 1, reason, entry.word, kept=True)
+        return cells
+
+    def _note_reglossing(self, came: Returned, ours: Cells, record: records.Record) -> None:
+        unticked = record.status is Status.SUGGESTED and answers.status_of(ours.status) in (
+            None,
+            record.status,
+        )
+        recut = ours.form is not None and answers.essence(ours.form) != answers.essence(record.segmentation)
+        if unticked and not recut and came.back.how is How.SHEET and came.back.status is not Status.SUGGESTED:
+            changed = {*leipzig.split(record.glosses)} ^ {*leipzig.split(ours.gloss or "")}
+            self._reglossed.setdefault(frozenset(changed), []).append(len(self.table.collector.occurrences))
+
+    def _doubt_reglossings(self) -> None:
+        """One gloss replaced throughout, or a column that slipped, says nothing of the cuts beside it."""
+        collector = self.table.collector
+        total = sum(map(len, self._reglossed.values()))
+        slipped = total >= _MANY and 4 * total > len(collector.returned)
+        for numbers in (each for each in self._reglossed.values() if slipped or len(each) >= _MANY):
+            for number in filter(collector.returned.__contains__, numbers):
+                came = collector.returned[number]
+                back = self._unless_guessed(came.back, written(came.back))
+                collector.returned[number] = replace(came, back=back)
 
     def _unless_guessed(self, decision: Decision, form: str) -> Decision:
         self._doubted.append(form)
@@ -173,9 +221,10 @@ class Analysed:
 
     def finish(self) -> None:
         """Ask about, or report, what could not be told."""
+        self._doubt_reglossings()
         if doubted := self._doubted:
             question = (
-                f"{len(doubted):,} segmentation{'s have' if len(doubted) > 1 else ' has'} no status, and may "
+                f"{len(doubted):,} segmentation{'s are' if len(doubted) > 1 else ' is'} not marked, and may "
                 f"be segkit's own guesses (“{doubted[0][:60]}”). Have you checked them all?"
             )
             self.table.reading.choose("approve", question, _APPROVE, False, sure=False)

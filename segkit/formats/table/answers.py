@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from segkit.core import leipzig
@@ -14,6 +15,7 @@ from segkit.formats.collect import imported
 ALTERNATIVES = " / "  # Between the analyses of one word.
 VARIANTS = " | "  # Between what is said of each form, where a cell has several.
 LEFT_OUT = "left out"  # The status of a row that was not imported.
+_AUTOCORRECTED = str.maketrans(dict.fromkeys(leipzig.DASHES, "-") | dict.fromkeys("’‘", "'"))
 _STATUSES = {
     **dict.fromkeys(
         ["approved", "ok", "yes", "checked", "done", "correct", "verified", "✓"], Status.APPROVED
@@ -48,9 +50,14 @@ def at_face_value(entry: Entry, cells: Cells) -> Decision | None:
     if not cells.form:
         status = Status.FLAGGED if status is Status.FLAGGED else Status.SUGGESTED
         return Decision(status, note=note) if status is Status.FLAGGED or note else None
-    if cells.status and not is_status(cells.status):
-        note = f"{note} (Status in the file: {cells.status})".strip()
-    return imported(analyses(entry, cells.form, cells.gloss or ""), status or Status.APPROVED, note)
+    found = analyses(entry, cells.form, cells.gloss or "")
+    return imported(found, status or Status.APPROVED, with_status(note, cells.status))
+
+
+def with_status(note: str, status: str | None) -> str:
+    """A status that segkit does not know is a remark."""
+    remark = f"(Status in the file: {status})" if status and not is_status(status) else ""
+    return note if remark in note else f"{note} {remark}".strip()
 
 
 def analyses(entry: Entry, form: str, gloss: str) -> list[Analysis]:
@@ -84,6 +91,7 @@ def spells(form: str, word: str) -> bool:
     return essence(leipzig.spelled(form)) == essence(leipzig.spelled(word))
 
 
+@lru_cache(maxsize=2**12)
 def essence(text: str) -> str:
-    """A cell without what tidying changes: spaces, the kind of dash, and capitals."""
-    return re.sub(f"[{leipzig.DASHES}]", "-", "".join(nfc(text).split())).casefold()
+    """A cell without what tidying changes: spaces, the kind of dash or apostrophe, and capitals."""
+    return "".join(nfc(text).split()).translate(_AUTOCORRECTED).casefold()

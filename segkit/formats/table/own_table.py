@@ -130,7 +130,7 @@ class OwnTable:
             for name, (cell, role) in zip(names, own, strict=True)
             if role is not Role.WORD or name != cell or len(self.slots) == 1
         }
-        return records.heading(self.layout.settings, roles, whole)
+        return records.heading(self.layout.settings | {"version": self.source.version}, roles, whole)
 
     def _fill(self, row: Row, column: int, cell: Sequence[Occurrence]) -> list[Record]:
         """Write what is known of the forms in one cell, if any of them is included."""

@@ -36,6 +36,7 @@ class Arrangement:
     roles: list[Role]
     added: dict[int, int] = field(default_factory=dict)  # As in a `Layout`.
     recorded: records.Recorded | None = None
+    unfamiliar: Sequence[int] = ()  # Own columns that an earlier version of the table did not have.
 
     def columns(self, *wanted: Role) -> list[int]:
         return [at for at, role in enumerate(self.roles) if role in wanted]
@@ -117,7 +118,8 @@ def arrange(sheet: Sheet, reading: Reading) -> Arrangement:
     names, roles = list(heading), [ours[c].role if c in ours else Role.IGNORE for c in range(sheet.width)]
     for c, name, role in zip(own, columns.names, columns.roles, strict=True):
         names[c], roles[c] = name, role or Role.IGNORE
-    return Arrangement(at, start, shape, names, roles, _owners(ours, roles), recorded)
+    unfamiliar = [c for c in own if known and not recorded and names[c].casefold() not in known]
+    return Arrangement(at, start, shape, names, roles, _owners(ours, roles), recorded, unfamiliar)
 
 
 def _owners(ours: dict[int, added.Added], roles: Sequence[Role]) -> dict[int, int]:

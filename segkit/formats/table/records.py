@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from segkit.core import leipzig
 from segkit.core.analysis import Analysis
-from segkit.core.decisions import stance
+from segkit.core.decisions import UNDECIDED
 from segkit.core.entries import Decision, Result, Status
 from segkit.core.sources import Role
 from segkit.formats.options import ReadOptions
@@ -46,7 +47,7 @@ _RECORDS = msgspec.json.Decoder(list[Record])
 
 
 def digest(decision: Decision | None) -> int:
-    status, lines = stance(decision)
+    status, lines = (decision or UNDECIDED).status, set(map(leipzig.lines, (decision or UNDECIDED).analyses))
     return (
         zlib.crc32(msgspec.json.encode([status, sorted(lines)])) if lines else int(status is Status.FLAGGED)
     )
@@ -78,6 +79,7 @@ class Recorded(NamedTuple):
     options: ReadOptions
     own: bool  # The user's own table, whose own columns are those of `options.columns`.
     excerpt: bool  # Not the whole of one of the user's tables.
+    version: int | None  # Of the user's own cells when they were exported.
 
 
 def standard_role(name: str) -> Role:
@@ -99,6 +101,8 @@ def recorded(cells: Sequence[str]) -> Recorded | None:
         return None
     try:
         said = msgspec.json.decode(max(found, key=len) or "{}", type=dict[str, Any])
-        return Recorded(msgspec.convert(_PLAIN | said, ReadOptions), "own" in said, "excerpt" in said)
+        return Recorded(
+            msgspec.convert(_PLAIN | said, ReadOptions), "own" in said, "excerpt" in said, said.get("version")
+        )
     except msgspec.DecodeError:
         return None

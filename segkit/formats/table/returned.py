@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from segkit.core import leipzig
 from segkit.core.analysis import Analysis, Kind
-from segkit.core.decisions import stance
+from segkit.core.decisions import joined_notes, stance
 from segkit.core.entries import Decision, Entry, How, Status
 from segkit.core.letters import nfc, resemble
 from segkit.core.sources import Returned
@@ -19,6 +20,7 @@ from segkit.formats.table import answers, records
 from segkit.formats.table.answers import Cells, essence, spells
 from segkit.formats.table.records import Record
 
+_MOST_GONE = 500
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
 _DATE = re.compile(r"\d{1,4}[-/. ]+\w{1,9}\.?([-/. ]+\d{2,4})?|[^\W\d]{3,9}[-. ]+\d{1,4}")
 _DATED_GLOSS = re.compile(r"\d+([-/.]\d+){2}|\d\d?[-. ]+[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
@@ -37,6 +39,12 @@ def converted_gloss(cell: str) -> bool:
     return bool(_ERROR.fullmatch(cell) or _DATED_GLOSS.fullmatch(cell))
 
 
+def _is_more_than_cuts(analysis: Analysis) -> bool:
+    """Whether a TSV file writes it otherwise."""
+    plain = (Kind.STEM, Kind.PREFIX, Kind.SUFFIX)
+    return bool(analysis.given) or any(m.kind not in plain or len(m.spans) != 1 for m in analysis.morphs)
+
+
 class Sent:
     """What was exported of a table's words: by its own records, or else as the open project remembers it."""
 
@@ -53,7 +61,7 @@ class Sent:
                 d.status, *answers.lines(d.status, d.analyses, word, plain), d.analyses, False, key, d.note
             )
             for key, d in reversed(self._past.sent.get(word, ()))
-            for plain in (False, True)
+            for plain in (False, True)[: 1 + any(map(_is_more_than_cuts, d.analyses))]
         ]
 
     def is_in_file(self, record: Record) -> bool:
@@ -65,21 +73,30 @@ class Sent:
         )
 
     @cached_property
-    def _filed(self) -> set[tuple[str, str]]:
+    def _filed(self) -> dict[tuple[str, str], Decision]:
         said = (
             each.decision for source in self._past.sources for each in source.occurrences if each.decision
         )
         return {
-            (a.word, essence(leipzig.lines(a)[0]))
-            for d in said
-            if d.status is Status.APPROVED
-            for a in d.analyses
+            (a.word, essence(leipzig.lines(a)[0])): decision for decision in said for a in decision.analyses
         }
 
+    def filed(self, word: str, form: str) -> Decision | None:
+        """What became of this segmentation, if a file of the project has it in a column of its own."""
+        return self._filed.get((word, essence(form)))
+
     def is_guess(self, word: str, form: str) -> bool:
-        """Whether segkit has guessed this, and no file of the project gives it as an analysis already."""
-        sent = () if (word, essence(form)) in self._filed else self.of_word(word)
+        sent = self.of_word(word)
         return any(r.status is Status.SUGGESTED and essence(r.segmentation) == essence(form) for r in sent)
+
+    @cached_property
+    def _gone(self) -> list[str]:
+        return [] if self._by_word else [word for word in self._past.sent if word not in self._words]
+
+    @property
+    def can_trace(self) -> bool:
+        """Whether so few words have left the table that a respelled one can be looked for among them."""
+        return len(self._gone) <= _MOST_GONE
 
     def vanished(self, row: int) -> list[Record]:
         """The row's records of words that are no longer in the table."""
@@ -103,7 +120,20 @@ class Sent:
         if not found:  # It is new, or respelled.
             earlier = nfc(leipzig.spelled(cells.form or ""))
             found = self.vanished(row) or ([] if earlier in self._words else self.of_word(earlier))
+        if not found and cells.form:
+            like = get_close_matches(entry.word, self._gone, 5) if self.can_trace else ()
+            found = [
+                r for word in like for r in self.of_word(word) if _is_respelling(r, entry.word, cells.form)
+            ]
         return found[0] if len(found) == 1 else min(found, key=unlikeness, default=None)
+
+    def without_strays(self, cells: Cells, row: int, record: Record) -> Cells:
+        """Where a row has another word's record, cells that say what that says were left behind with it."""
+        here = self._by_row.get(row, ())
+        if len(here) != 1 or here[0].word == record.word or here[0].word not in self._words:
+            return cells
+        said = zip(cells[1:4], *((r.glosses, r.status, r.note) for r in (here[0], record)), strict=True)
+        return Cells(cells.form, *(None if cell == stray != own else cell for cell, stray, own in said))
 
     def compared(self, entry: Entry, cells: Cells, record: Record, filed: Decision | None) -> Returned:
         """`filed` is what the user's own cells say now, and None if the table has no such cells."""
@@ -126,17 +156,42 @@ class Sent:
         return Returned(sent, back, self._past.has_sent(original), record.filed is not None)
 
 
+def _is_respelling(record: Record, word: str, form: str) -> bool:
+    """Whether `form` is what the record's analysis would be if its word were respelled."""
+    moved = align.respelled(Decision(Status.SUGGESTED, record.analyses), word).analyses[0]
+    return essence("-".join(moved.pieces)) == essence(form)
+
+
 def _back(entry: Entry, cells: Cells, record: Record, sent: Decision) -> Decision:
     said = answers.status_of(cells.status)
     if cells.status == "" and record.status is Status.FLAGGED:
         said = Status.SUGGESTED
     status = said if said is not record.status else None
     note = sent.note if cells.note in (None, record.note) else cells.note or ""
+    note = answers.with_status(note, cells.status)
     if cells.form == "":
         return Decision(Status.FLAGGED if said is Status.FLAGGED else Status.SUGGESTED, (), How.SHEET, note)
-    if corrected := _corrected(entry, cells, record, sent):
+    corrected = _corrected(entry, cells, record, sent)
+    form = cells.form or ""
+    if (
+        corrected
+        and form != record.segmentation
+        and status is not Status.APPROVED
+        and _is_remark(form, corrected)
+    ):
+        return Decision(
+            Status.FLAGGED, sent.analyses, How.SHEET, joined_notes([note, f"In the sheet: {form}"])
+        )
+    if corrected:
         return replace(imported(corrected, status or Status.APPROVED, note), how=How.SHEET)
     return replace(sent, status=status, how=How.SHEET, note=note) if status else replace(sent, note=note)
+
+
+def _is_remark(form: str, analyses: Iterable[Analysis]) -> bool:
+    """`wrong` or `ev-de?` is no correction. Suppletion looks the same, and so needs its status."""
+    return any(
+        a.given and (a.unaligned or len(a.morphs) == 1 or "?" in set(form) - set(a.word)) for a in analyses
+    )
 
 
 def _corrected(entry: Entry, cells: Cells, record: Record, sent: Decision) -> list[Analysis]:

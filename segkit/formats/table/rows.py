@@ -1,7 +1,7 @@
 """The rows of a table that are read, and the account of the rest."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from segkit.core.sources import Role
 from segkit.formats.collect import Collector
@@ -29,6 +29,7 @@ class Table:
         )
         self.places = {role: at for at, role in reversed(list(enumerate(arranged.roles)))}
         self.statuses = [at for at in arranged.added if arranged.roles[at] is Role.STATUS][:1]
+        self._records = set(arranged.columns(Role.RECORD))
         self.spoiled: set[tuple[int, int]] = set()
         self.headings = Headings(sheet.cells, arranged)
         widths = Counter(map(len, filter(any, sheet.rows[arranged.start :])))
@@ -44,13 +45,17 @@ class Table:
     def cell(self, row: Row, role: Role) -> str:
         return row[self.places[role]] if role in self.places else ""
 
+    def _typed(self, row: Sequence[str]) -> list[str]:
+        """Its filled cells. A record is hidden, and stays behind when a row is cleared."""
+        return [cell for at, cell in enumerate(row) if cell and at not in self._records]
+
     def leave_out(self, at: int, reason: str) -> None:
-        self.collector.report(at + 1, reason, " ".join(filter(None, self.sheet.rows[at])))
+        self.collector.report(at + 1, reason, " ".join(self._typed(self.sheet.rows[at])))
         self.collector.account[LEFT_OUT] += 1
 
     def body(self) -> list[Numbered]:
         """The rows below the headings that have something in them, and are of the chosen language."""
-        rows = [(at, row) for at, row in enumerate(self.sheet.cells) if any(row)]
+        rows = [(at, row) for at, row in enumerate(self.sheet.cells) if self._typed(row)]
         self.collector.account["rows empty"] += len(self.sheet.cells) - len(rows)
         for at, _ in rows:
             if at < self.arranged.start and at not in self.headings.used:

@@ -69,7 +69,8 @@ class WordTable(Table):
         settings = {c.option: c.value for c in self.reading.choices if c.option in HABITS and c.value}
         settings |= {} if arranged.shape is Shape.FORMS else {"shape": arranged.shape}
         layout = Layout(tuple(arranged.roles), tuple(self.headings.lowest), settings, arranged.added)
-        dataset = self.collector.dataset(rows=self.analysed.own_rows(), layout=layout)
+        origin = arranged.recorded.version if arranged.recorded else None
+        dataset = self.collector.dataset(rows=self.analysed.own_rows(), layout=layout, origin=origin)
         return replace(dataset, excerpt=bool(arranged.recorded and arranged.recorded.excerpt))
 
     def _filled_down(self, rows: Iterable[Numbered]) -> Iterator[Numbered]:

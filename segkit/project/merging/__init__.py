@@ -6,12 +6,15 @@ they said when they left, and a change in them is the user's work and no part of
 
 from collections.abc import Mapping, Sequence
 
+from segkit.core.entries import Status
 from segkit.core.sources import Dataset, Source
 from segkit.formats.readers import same_name
+from segkit.formats.table.proposal import own_columns
 from segkit.project.merging.arrival import Arrival
 from segkit.project.merging.draft import ADD, CORRECTIONS, FORGET, Draft, Merge, Sources
 from segkit.project.state import File, State
 
+_FLAT = {"word", "lemma", "features", "class", "meaning", "count"}
 __all__ = ["ADD", "CORRECTIONS", "FORGET", "Merge", "plan", "removal", "target"]
 
 
@@ -29,9 +32,25 @@ def target(state: State, sources: Sources, dataset: Dataset) -> str | None:
         if enough and (source := sources(file)) and _kind(source) == _kind(dataset.source):
             ranks[file.key] = shared / len(own) + shared / len(words) + named
     if ranks:
-        return max(ranks, key=ranks.__getitem__)
+        key = max(ranks, key=ranks.__getitem__)
+        current = sources(next(file for file in state.files if file.key == key))
+        return CORRECTIONS if current and exported and _would_take_back(dataset, current) else key
     known = {result.entry.word for result in state.results.values()}
     return CORRECTIONS if exported and 2 * len(words & known) >= len(words) else None
+
+
+def _would_take_back(dataset: Dataset, current: Source) -> bool:
+    """Whether an export is older than the table in the project, or only a part of it that lost its record."""
+    source = dataset.source
+    if source.origin is not None:
+        return source.origin != current.version and (
+            source.origin == source.version or source.origin != current.origin
+        )
+    names, known = ({*own_columns(each).values()} for each in (source, current))
+    sent = [row.sent for row in dataset.returned.values() if row.sent]
+    approved_only = sent and all(each.status is Status.APPROVED for each in sent)
+    fewer = len(source.occurrences) < len(current.occurrences)
+    return bool(approved_only and fewer) or (names >= _FLAT and not known >= _FLAT)
 
 
 def _kind(source: Source) -> tuple[bool, bool]:

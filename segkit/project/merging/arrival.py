@@ -11,6 +11,7 @@ from segkit.core.sources import Dataset, Returned, Source
 from segkit.formats.align import respelled
 from segkit.formats.collect import of_entries, returned_entries
 from segkit.project.merging import changes, matching, texts
+from segkit.project.merging.changes import Change, Effect
 from segkit.project.merging.draft import Draft, is_work
 from segkit.project.state import File
 
@@ -37,7 +38,10 @@ class Arrival:
             (key := e.id): replace(e, decision=filed.get(key)) if e.decision else e for e in dataset.entries
         }
         if corrections_only:
-            entries = {key: entry for key, entry in entries.items() if self._is_news(key, entry)}
+            entries, returned = self._news(entries, returned, source)
+            if source.origin not in (None, source.version) and not dataset.excerpt:
+                how = "To take them, choose “It is a newer version”."
+                draft.changes.append(Change(Effect.NOT_TAKEN, "Changes in your own columns", how))
             source = source.only({each.row for each in source.occurrences if each.entry in entries}, entries)
         if old.name and not source.sentences:
             self._link(entries, source)
@@ -54,9 +58,40 @@ class Arrival:
         for key in {**entries, **returned}:
             self._decide(key, entries[key].decision if key in entries else None, returned.get(key))
 
-    def _is_news(self, key: str, entry: Entry) -> bool:
-        known = self.draft.entry(key)
-        return known is None or not set(entry.meanings) <= set(known.meanings)
+    def _news(
+        self, entries: dict[str, Entry], returned: dict[str, Returned], source: Source
+    ) -> tuple[dict[str, Entry], dict[str, Returned]]:
+        """The entries that the project lacks, and each returned row under the id of its word here.
+
+        A word's lemma and features are its own file's to say, so a change to them here is only listed.
+        """
+        draft, untouched = self.draft, source.origin == source.version
+        strange = {key: entry for key, entry in entries.items() if not draft.entry(key)}
+        absent = (
+            {key: entry for key, entry in draft.imported.items() if key not in entries} if strange else {}
+        )
+        links = matching.link(matching.seen(absent, None), matching.seen(strange, None), ()).sure
+        news, rows = {}, {}
+        for key, entry in entries.items():
+            known, row = draft.entry(links.get(key, key)), returned.get(key)
+            if known and key in links and not untouched:
+                edits = changes.of_entry(replace(known, decision=None), replace(entry, decision=None))
+                draft.changes.append(
+                    Change(
+                        Effect.NOT_TAKEN,
+                        changes.named(known),
+                        f"{'; '.join(edits)}. Change it in its own file.",
+                    )
+                )
+            if not known and row and row.remembered and alike(row.sent, row.back):
+                continue  # It has left the project since.
+            if not known or not (untouched or key in links or set(entry.meanings) <= set(known.meanings)):
+                news[key] = entry
+            if row:
+                word = (known or entry).word
+                sent = row.sent and respelled(row.sent, word)
+                rows[links.get(key, key)] = replace(row, sent=sent, back=respelled(row.back, word))
+        return news, rows
 
     def _in_earlier_order(self, key: str, entry: Entry) -> Entry:
         """Sorting the rows does not change which of a word's meanings comes first."""
@@ -130,9 +165,12 @@ class Arrival:
         Of a row that this project did not send, all is news that the files do not say, but for a guess.
         """
         sent, back, present = returned.sent, returned.back, was in self.draft.state.results
-        again = self.old.returned.get(was) if self.old.exports == self.exports else None
+        again = self.old.returned.get(was)
         if again and alike(again.sent, sent) and not alike(sent, back):
-            return again.back
+            # After another export, the same correction may have been made anew in a word that was reopened.
+            repeated = alike(again.back, back) and mine.status is not Status.SUGGESTED
+            if repeated or self.old.exports == self.exports:
+                return again.back
         if sent and present and returned.remembered:
             return sent
         guess = back.status is Status.SUGGESTED and (present or not sent)

@@ -17,6 +17,7 @@ class Effect(StrEnum):
     KEPT = "gone but kept for your work"
     GONE = "gone"
     NEW = "new"
+    NOT_TAKEN = "not taken"
 
 
 class Change(NamedTuple):
@@ -100,6 +101,8 @@ def of_cells(before: dict[str, str] | None, after: dict[str, str] | None) -> lis
 
 
 def of_columns(before: Source, after: Source) -> Iterator[Change]:
+    if not all(each.layout and each.layout.heading_rows for each in (before, after)):
+        return
     old, new = own_columns(before).values(), own_columns(after).values()
     yield from (Change(Effect.GONE, f"The column {name}") for name in old if name not in new)
     yield from (Change(Effect.NEW, f"The column {name}") for name in new if name not in old)

@@ -102,7 +102,15 @@ class Draft:
         del self.files[file.key]
         self._sources[SOURCE + file.key] = None
         self._refile(file.affixes)
-        self.take_occurrences(file.key)
+        if lost := len(self.take_occurrences(file.key)):
+            self.changes.append(Change(Effect.GONE, f"Your decisions in its sentences ({lost:,})"))
+        for key in (
+            file.entries.keys() & self.decisions.keys()
+        ):  # A note does not make a file's analysis the user's.
+            held, now = self.decisions[key].decision or UNDECIDED, self.imported.get(key)
+            if held.how is How.IMPORTED and stance(held) == stance(self.state.imported[key].decision):
+                noted = replace((now and now.decision) or UNDECIDED, note=held.note)
+                self.decisions[key] = replace(self.decisions[key], decision=noted)
 
     def take_occurrences(self, file: str) -> dict[str, Decision]:
         return {
@@ -139,9 +147,8 @@ class Draft:
         )
         choices = "Keep my work in the project", "Remove it too"
         forget = worked and self.ask(FORGET, f"{words} in no file any more.", choices, False)
-        for key in gone:
+        for key in set(gone) - set(() if forget else worked):
             self.decisions.pop(key, None)
-        self.decisions |= {} if forget else {key: self.state.results[key].entry for key in worked}
 
     def _of_words(self, gone: Collection[str]) -> Iterator[Change]:
         """Read off the project before and after, so that the preview cannot differ from what is done."""

@@ -134,10 +134,25 @@ def sentences(before: Source, after: Source) -> dict[int, int]:
         for at in (at for at in range(len(after.sentences) if left else 0) if at not in found):
             if (name := key(after, at)) and (olds := waiting.get(name)):
                 was, now = before.sentences[olds[-1]].text, after.sentences[at].text
-                if was == now or SequenceMatcher(None, was, now).ratio() >= _CLOSE:
+                if was in now or now in was or SequenceMatcher(None, was, now).ratio() >= _CLOSE:
                     found[at] = olds.pop()
                     del left[found[at]]
     return found
+
+
+def _rejoined(before: Source, after: Source, found: dict[int, Occurrence]) -> None:
+    """Link the words of sentences that were joined or split, by one text being a part of the other."""
+    taken = {(each.row, each.column) for each in found.values()}
+    left: dict[str, list[Occurrence]] = {}
+    for each in (each for each in before.occurrences if (each.row, each.column) not in taken):
+        left.setdefault(each.typed, []).append(each)
+    for at, each in enumerate(after.occurrences if left else ()):
+        now = after.sentences[each.row].text
+        for old in () if at in found else left.get(each.typed, ())[:100]:
+            if (was := before.sentences[old.row].text) in now or now in was:
+                found[at] = old
+                left[each.typed].remove(old)
+                break
 
 
 def occurrences(before: Source, after: Source, rows: Mapping[int, int]) -> dict[int, Occurrence]:
@@ -159,4 +174,5 @@ def occurrences(before: Source, after: Source, rows: Mapping[int, int]) -> dict[
             for i, j in zip(range(a, a_end), range(b, b_end), strict=False):
                 if resemble(was[i], now[j]):
                     found[numbers[j]] = earlier[i]
+    _rejoined(before, after, found)
     return found

@@ -21,11 +21,16 @@ def merged(
     rows = matching.sentences(before, source) if before else {}
     matched = matching.occurrences(before, source, rows) if before else {}
     mine, kept, details = draft.take_occurrences(file), [], dict[int, list[str]]()
+    words = {each.entry for each in source.occurrences}
     for at, now in enumerate(source.occurrences):
         was = matched.get(at)
         if at in returned and returned[at].remembered and now.entry in draft.state.results:
             now = replace(now, decision=was.decision if was else None)
         kept.append(now)
+        if (
+            was and was.entry not in words and now.entry not in draft.state.results
+        ):  # It was respelled wherever it stood.
+            draft.links.setdefault(now.entry, was.entry)
         if was and (own := mine.pop(place(file, was), None)):
             key, about = place(file, now), f"{now.typed} in “{source.sentences[now.row].text}”"
             decision = draft.three_way(key, about, (was.decision, now.decision, own), filed=True)

@@ -148,7 +148,10 @@ def _removal(workspace: Workspace, file: File) -> None:
         merge = merging.removal(workspace.state, file, answers)
         with panel, st.container(width=440):
             differences.questions(merge, key)
-            st.caption("Words that are in another file stay. This can be undone.")
+            also = "".join(
+                f" {c.subject} go too." for c in merge.changes if c.subject.startswith("Your decisions")
+            )
+            st.caption(f"Words that are in another file stay.{also} This can be undone.")
             if st.button(f"Remove it and {counted(merge.leaving, 'word')}", type="primary"):
                 workspace.remove(file, answers)
                 st.rerun()

@@ -135,12 +135,12 @@ class Desk {
   drawFrame() {
     const { state, outbox } = this;
     const { buttons, saved, banner, pager, progress } = this.parts;
-    const { view, mode, draft, data, message, edge, offer, offers, first } = state;
+    const { card, view, mode, draft, data, message, edge, offer, offers, first } = state;
     const open = view.filter((id) => state.isOpen(id)).length;
     buttons.lastChild.firstChild.data = `Approve ${open} in view`;
     const [waiting, editing] = [outbox.waiting.length, draft || FORMS[mode.name]];
     saved.className = waiting || editing ? "saved not" : "saved";
-    saved.textContent = waiting ? `${waiting} not saved yet` : editing ? "Editing" : "✓ Saved";
+    saved.textContent = waiting ? `${waiting} not saved yet` : draft && card.status !== "flagged" ? "Leaving approves it" : editing ? "Editing" : "✓ Saved";
     const trouble = waiting > 0 && outbox.trouble;
     const fitting = mode.name !== "similar" && offers.length > 0 && offer.fitting - offer.offers.length + offers.length;
     patch(banner, [trouble, message, edge, fitting && [offer.word, fitting], view.length || data.whenEmpty], () => [

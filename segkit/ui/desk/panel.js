@@ -32,19 +32,22 @@ function drawEvidence(desk, card) {
 
 // Each occurrence has its own analysis and status. One is approved only where its sentence is in view.
 function drawSentences(desk, card, { sentences, uses: [approved, total] }) {
-  const decide = (places, approve) => () => desk.act((state) => state.inSentences(places, approve));
-  const agrees = (use) => use.status === "approved" && same(use.lines, card.lines);
+  const decide = (places, which) => () => desk.act((state) => state.inSentences(places, which));
+  const analyses = [card.lines, ...card.otherLines];
+  const choices = (use) => analyses.map((lines, which) => {
+    if (use.status === "approved" && same(use.lines, lines)) return button("Reopen", "", decide([use.place], null));
+    const label = analyses.length > 1 || use.status === "approved" ? `Approve as ${lines.join(" ")}` : "Approve here";
+    return button(label, "", decide([use.place], which));
+  });
   const open = sentences.filter((use) => use.status !== "approved").map((use) => use.place);
   const rows = sentences.map((use) =>
     el(`div.sentence.${use.status}`, null,
       el("div", { dir: "auto" }, highlighted(use.text, use.typed)),
       use.translation && el("div.quiet", { dir: "auto" }, `‘${use.translation}’`),
       el("div.here", null, el("span.sign", { title: use.status }, SIGNS[use.status]),
-        el("bdi.quiet", null, use.status === "suggested" ? "not approved here" : use.lines.join(" ")),
-        agrees(use) ? button("Reopen", "", decide([use.place], false))
-          : button(use.status === "approved" ? "Use the word's analysis" : "Approve here", "", decide([use.place], true)))));
+        el("bdi.quiet", null, use.status === "suggested" ? "not approved here" : use.lines.join(" ")), choices(use))));
   return section(`In its sentences: approved in ${approved.toLocaleString("en")} of ${total.toLocaleString("en")}`, rows,
-    open.length > 1 && button(`Approve in these ${open.length} places`, "", decide(open, true)));
+    open.length > 1 && analyses.length === 1 && button(`Approve in these ${open.length} places`, "", decide(open, 0)));
 }
 
 function highlighted(text, typed) {

@@ -269,10 +269,10 @@ class DeskState {
     this.decide(this.card.status, [toWire(this.morphs), ...this.card.analyses.slice(1)].filter((_, i) => i !== index));
   }
 
-  // In some sentences, approve the word's analysis as it is seen, or reopen theirs.
-  inSentences(places, approve) {
+  // In some sentences, approve one of the word's analyses as it is seen. With null for `which`, reopen theirs.
+  inSentences(places, which) {
     if (this.text) return this.open("type");
-    const analysis = approve ? toWire(this.morphs) : null;
+    const analysis = which === null ? null : [toWire(this.morphs), ...this.card.analyses.slice(1)][which];
     this.leave();
     this.send({ op: "insentences", id: this.card.id, places, analysis });
   }
