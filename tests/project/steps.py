@@ -54,7 +54,8 @@ def guess(workspace, letters=2):
         glosses = [entry.stem_gloss or "x", "PL"]
         return Suggestion(Analysis.from_cuts(entry.word, [len(entry.word) - letters], 0, glosses), 0.512)
 
-    found = {key: cut(result.entry) for key, result in workspace.state.results.items()}
+    entries = {key: result.entry for key, result in workspace.state.results.items()}
+    found = {key: cut(entry) for key, entry in entries.items() if len(entry.word) > letters}
     workspace.write({"suggestions": Suggestions(found)})
     return workspace
 
