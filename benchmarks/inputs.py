@@ -1,10 +1,14 @@
 """Inputs of a given size for the timing benchmarks, and how their figures are printed."""
 
 import random
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+T = TypeVar("T")
 
 # No default was tuned on these. One language fills the smaller sizes, and the largest needs them all.
 _FEATURED = ["unimorph/zul.tsv", "unimorph/ind.tsv", "unimorph/kaz.tsv"]
@@ -29,6 +33,16 @@ def write(data: Path, kind: str, size: int, folder: Path) -> Path:
     heading = [] if kind == "featured" else ["word"]
     path.write_text("".join(line + "\n" for line in [*heading, *list(lines)[:size]]), encoding="utf-8")
     return path
+
+
+class Timings(dict[str, str]):
+    """A column for `show`. Calling it does a piece of work, and notes how long that took."""
+
+    def __call__(self, name: str, work: Callable[[], T]) -> T:
+        began = time.perf_counter()
+        value = work()
+        self[name] = seconds(time.perf_counter() - began)
+        return value
 
 
 def show(columns: Mapping[str, Mapping[str, str]]) -> None:

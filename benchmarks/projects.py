@@ -2,10 +2,7 @@
 
 import os
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
@@ -15,18 +12,9 @@ from segkit.project import copies, library
 from segkit.project.state import About
 from tests.project.steps import Table, guess, restarted
 
-T = TypeVar("T")
-
 
 def measure(file: Path) -> dict[str, str]:
-    found = {}
-
-    def timed(name: str, work: Callable[[], T]) -> T:
-        began = time.perf_counter()
-        value = work()
-        found[name] = inputs.seconds(time.perf_counter() - began)
-        return value
-
+    timed = inputs.Timings()
     dataset = formats.read(file)
     created = guess(timed("Create", lambda: library.create(About("Timed"), dataset)), 1)
     workspace = timed("Check, copy and open", lambda: restarted(created))
@@ -39,9 +27,9 @@ def measure(file: Path) -> dict[str, str]:
     timed("Preview", lambda: workspace.preview(back, target))
     timed("Import", lambda: workspace.add(back, target))
     timed("Copy for a colleague", lambda: copies.for_colleague(workspace))
-    found["An automatic copy"] = f"{workspace.backups.copies()[0].stat().st_size / 2**20:.1f} MB"
+    timed["An automatic copy"] = f"{workspace.backups.copies()[0].stat().st_size / 2**20:.1f} MB"
     workspace.close()
-    return found
+    return timed
 
 
 @click.command(help=__doc__)

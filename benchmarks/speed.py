@@ -4,11 +4,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import click
 import psutil
@@ -19,18 +17,9 @@ from segkit import api, formats, models
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Decision, Status
 
-T = TypeVar("T")
-
 
 def package(file: Path) -> dict[str, str]:
-    found = {}
-
-    def timed(name: str, work: Callable[[], T]) -> T:
-        began = time.perf_counter()
-        value = work()
-        found[name] = inputs.seconds(time.perf_counter() - began)
-        return value
-
+    timed = inputs.Timings()
     dataset = timed("Read", lambda: formats.read(file))
     first, *others = dataset.entries
     model = timed("Fit `auto`", lambda: models.create().fit(dataset.entries))
@@ -40,7 +29,7 @@ def package(file: Path) -> dict[str, str]:
     work, everything = formats.Work(results, [dataset.source]), formats.WriteOptions(guesses=True)
     for name in formats.WRITERS:
         timed(f"Export `{name}`", partial(formats.write, work, name, everything))
-    return found
+    return timed
 
 
 def command(name: str, file: Path) -> str:
