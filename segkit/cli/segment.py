@@ -61,6 +61,7 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
 @click.option(
     "--guesses/--approved-only", default=None, help="Unless told, guesses go where the format can mark them."
 )
+@click.option("--underlying", is_flag=True, help="Print a last column, of the morphs' underlying forms.")
 @click.option("--flat", is_flag=True, help="Write a row for each entry, and not the input's own table.")
 @click.option("--writing-system", default="", metavar="CODE", help="The words' writing system, for FLEx.")
 @click.option(
@@ -80,6 +81,7 @@ def segment(
     letters: str,
     output: Path | None,
     guesses: bool | None,
+    underlying: bool,
     flat: bool,
     writing_system: str,
     examples: tuple[str, ...],
@@ -88,6 +90,8 @@ def segment(
     """Divide the words of FILE into morphs, and print them as TSV. A project is given as it stands."""
     if "seed" in settings:
         raise SegkitError("Give the seed with --seed.")
+    if underlying and output:
+        raise SegkitError("--underlying adds a column to what is printed, so it cannot go with --output.")
     model = models.create(name, seed, **settings)
     writer = WRITERS[format_of(output.name)] if output else None
     if output:
@@ -108,7 +112,9 @@ def segment(
         work = replace(work, results=results, knowledge=knowledge, evidence=model.evidence())
     _show_progress(1, "")
     if not (output and writer):
-        click.echo(spreadsheet.listing(Shown(work, WriteOptions(guesses=guesses is not False))), nl=False)
+        click.echo(
+            spreadsheet.listing(Shown(work, WriteOptions(guesses=guesses is not False)), underlying), nl=False
+        )
         return
     chosen = tuple(item for wanted in examples for item in _examples(work, wanted)) or None
     choices = WriteOptions(guesses=guesses, flat=flat, writing_system=writing_system, chosen=chosen)

@@ -6,7 +6,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from segkit.core.entries import Result, Status
+from msgspec.structs import replace
+
+from segkit.core import leipzig
+from segkit.core.analysis import Analysis
+from segkit.core.entries import Entry, Result, Status
 from segkit.core.errors import SegkitError
 from segkit.core.sources import Source
 from segkit.formats.options import listed
@@ -17,15 +21,18 @@ from segkit.formats.table.own_table import OwnTable
 from segkit.formats.table.records import Record
 from segkit.formats.table.sheets import FORMULA_SIGNS, MAX_COLUMNS, MAX_ROWS
 from segkit.formats.work import Shown, Work
+from segkit.grammar.lexicon import Lexicon
 
 Rows = list[list[str]]
 _LINE_BREAKS = re.compile("[\t\n\r]")
 _EXCEL_CELL = 2**15 - 1
 
 
-def listing(shown: Shown) -> bytes:
+def listing(shown: Shown, underlying: bool = False) -> bytes:
     """What `segkit segment` prints: a row for each form of the input, in order, and then any other words."""
     rows = [["word", "lemma", "features", "segmentation", "glosses", "confidence", "status"]]
+    rows[0] += ["underlying"] * underlying
+    lexicon = Lexicon(shown.analysed, shown.work.knowledge.letters) if underlying else None
     sources = shown.work.sources
     forms = [(o.typed, shown.result(o, source)) for source in sources for o in source.occurrences]
     for typed, result in [*forms, *((result.entry.word, result) for result in shown.outside(sources))]:
@@ -33,7 +40,19 @@ def listing(shown: Shown) -> bytes:
             entry, lines = result.entry, answers.lines(result.status, result.analyses, typed, plain=True)
             about = entry.lemma, ";".join(entry.features or ())
             rows.append([typed, *about, *lines, answers.confidence(result, 6), result.status])
+            if lexicon:
+                forms_of = (_underlying(lexicon, entry, analysis) for analysis in result.analyses)
+                rows[-1].append(answers.ALTERNATIVES.join(forms_of))
     return _tsv(rows)
+
+
+def _underlying(lexicon: Lexicon, entry: Entry, analysis: Analysis) -> str:
+    """A form for each gloss of the gloss line. An analysis that was given in underlying forms has its own."""
+    if analysis.given:
+        return analysis.given.form
+    forms = zip(analysis.morphs, lexicon.underlying(entry, analysis), strict=True)
+    morphs = tuple(replace(morph, gloss=form or leipzig.ZERO) for morph, form in forms)
+    return leipzig.lines(replace(analysis, morphs=morphs))[1]
 
 
 def flat(shown: Shown, results: Sequence[Result], plain: bool = False) -> Rows:

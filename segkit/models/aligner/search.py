@@ -63,12 +63,12 @@ class Search:
         return {Unit(name, (), side) for name, _ in self.corpus.distinct_cells for side in sides}
 
     def _begin(self, monitor: Monitor, expected: float, message: str) -> None:
-        self._monitor, self._expected, self._spent, self._message = monitor, max(expected, 1), 0.0, message
+        self.monitor, self._expected, self._spent, self._message = monitor, max(expected, 1), 0.0, message
         self._tick(0)
 
     def _tick(self, effort: float) -> None:
         self._spent += effort
-        self._monitor.report(min(self._spent / self._expected, 1.0), self._message)
+        self.monitor.report(min(self._spent / self._expected, 1.0), self._message)
 
     def run(self, monitor: Monitor) -> None:
         self.prepare(monitor.part(0, 0.6))
