@@ -54,7 +54,7 @@ def test_a_file_is_removed_and_a_damaged_upload_hides_nothing(page, server):
     settle(page)
     go(page, "Data")
     page.get_by_text("Pasted text").click()
-    page.get_by_role("button", name="Remove this file").click()
+    page.get_by_text("Remove this file").last.click()
     page.get_by_role("button", name="Remove it and 2 words").click()
     expect(page.locator(".sk-project")).to_contain_text("80 words")
 

@@ -75,6 +75,25 @@ def test_the_users_cuts_outweigh_the_cheapest_reading():
     assert found == ["zitupik-o", "zitupik-oje"]
 
 
+def test_a_letter_that_only_some_stems_begin_with_is_no_prefix():
+    roots = [*ROOTS, "tawes", "torun", "tilak", "temor", "tusin", "tafel", "tonim", "tibur", "tekas"]
+    language = table(roots, A=lambda root: root, B=lambda root: f"{root}-zo")
+    assert lines(create("aligner").fit(language), language) == list(language.values())
+
+
+def test_a_known_affix_is_taken_out_of_a_longer_one():
+    endings = {("NOM", "SG"): "", ("NOM", "PL"): "-lar", ("LOC", "SG"): "-de", ("LOC", "PL"): "-lar-de"}
+    endings["DAT", "PL"] = "-lar-a"
+    language = {
+        Entry(root + end.replace("-", ""), root, ("N", *tags)): root + end
+        for root in ROOTS
+        for tags, end in endings.items()
+    }
+    model = create("aligner").fit(language)
+    assert lines(model, language) == list(language.values())
+    assert leipzig.lines(model.segment(language)[4].analysis)[1] == "tupik-PL-DAT"
+
+
 def test_two_features_that_no_word_parts_are_doubted():
     endings = {("NOM", "SG"): "", ("NOM", "PL"): "lar", ("LOC", "SG"): "de", ("DAT", "PL"): "wosi"}
     entries = [Entry(root + end, root, ("N", *tags)) for root in ROOTS for tags, end in endings.items()]

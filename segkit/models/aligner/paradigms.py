@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, permutations
 from typing import NamedTuple
 
 from segkit.core.analysis import Analysis, Kind, Morph
@@ -11,7 +11,7 @@ from segkit.core.features import atoms, gloss, word_class
 from segkit.core.letters import fold, graphemes
 from segkit.core.progress import Monitor
 from segkit.grammar.knowledge import Knowledge
-from segkit.models.aligner.readings import Edges, Table, Word
+from segkit.models.aligner.readings import Edges, Reading, Table, Word
 from segkit.models.shared.plan import Cell, cell_of
 
 MOST_WORDS = 400
@@ -29,6 +29,9 @@ class Slot(NamedTuple):
     kind: Kind
 
 
+Stretches = list[tuple[Slot, str]]  # A word's pieces, without capitals.
+
+
 def in_paradigms(entries: Sequence[Entry]) -> list[Entry]:
     """The forms of lemmas that have several, if they are most of a small table."""
     sizes = Counter(entry.lemma for entry in entries if entry.lemma)
@@ -42,10 +45,7 @@ class Paradigms:
     def __init__(self, entries: Sequence[Entry], first: Sequence[Suggestion], knowledge: Knowledge) -> None:
         self._entries, self._first, self._knowledge = entries, first, knowledge
         self._cells = [cell_of(entry, knowledge.features) for entry in entries]
-        self._stretches = [self._stretches_of(e, s.analysis) for e, s in zip(entries, first, strict=True)]
-        self._patterns: dict[Cell, Counter[tuple[Slot, ...]]] = defaultdict(Counter)
-        for cell, stretches in zip(self._cells, self._stretches, strict=True):
-            self._patterns[cell][tuple(slot for slot, _ in stretches)] += 1
+        self._lay_out([self._stretches_of(e, s.analysis) for e, s in zip(entries, first, strict=True)])
         self._vouched = {
             (slot.side, text, "" if slot.side else entry.lemma)
             for entry in entries
@@ -54,9 +54,9 @@ class Paradigms:
         } | {(1 if affix.kind is Kind.SUFFIX else -1, fold(affix.form), "") for affix in knowledge.affixes}
 
     def reconsidered(self, monitor: Monitor) -> list[Suggestion]:
-        slots = list(map(self._slots, range(len(self._entries))))
-        words, first = zip(*map(self._word, range(len(slots)), slots), strict=True)
-        table = Table(words, monitor)
+        lattice = self._stretches
+        self._part_fused(monitor)
+        slots, table, first = self._table(monitor)
         chosen = table.search(first)
         shares, suggestions = table.shares(chosen), []
         for number, earlier in enumerate(self._first):
@@ -65,7 +65,9 @@ class Paradigms:
                 continue
             likely = sorted(shares[number], key=lambda edges: -shares[number][edges])[:_ALTERNATIVES]
             best, *rivals = (
-                earlier.analysis if edges == first[number] else self._analysis(number, slots[number], edges)
+                earlier.analysis
+                if edges == first[number] and lattice[number] == self._stretches[number]
+                else self._analysis(number, slots[number], edges)
                 for edges in (chosen[number], *(edges for edges in likely if shares[number][edges] > 0.01))
             )
             most = (earlier.confidence or 0) if best == earlier.analysis else _OVERRULED
@@ -77,7 +79,58 @@ class Paradigms:
             suggestions.append(Suggestion(best, confidence, tuple(others[:_ALTERNATIVES])))
         return suggestions
 
-    def _stretches_of(self, entry: Entry, analysis: Analysis) -> list[tuple[Slot, str]]:
+    def _lay_out(self, stretches: list[Stretches]) -> None:
+        self._stretches = stretches
+        self._patterns: dict[Cell, Counter[tuple[Slot, ...]]] = defaultdict(Counter)
+        self._silent: set[tuple[str, str]] = set()  # The tags of bare stems, with their word class.
+        for (name, tags), own in zip(self._cells, stretches, strict=True):
+            self._patterns[name, tags][tuple(slot for slot, _ in own)] += 1
+            self._silent.update((name, tag) for tag in tags if len(own) == 1)
+
+    def _table(self, monitor: Monitor) -> tuple[list[list[Slot]], Table, Reading]:
+        slots = list(map(self._slots, range(len(self._entries))))
+        words, first = zip(*map(self._word, range(len(slots)), slots), strict=True)
+        return slots, Table(words, monitor), first
+
+    def _part_fused(self, monitor: Monitor) -> None:
+        """Take a known affix out of a morph that marks its feature and more, if that lowers the cost."""
+
+        def cost() -> float:
+            monitor.report(0, "Weighing other readings")
+            _, table, first = self._table(monitor)
+            return table.cost(first)
+
+        shapes: dict[Slot, set[str]] = defaultdict(set)
+        for slot, text in (stretch for own in self._stretches for stretch in own if stretch[0].side):
+            shapes[slot].add(text)
+        for whole, part in permutations(shapes, 2):
+            before = self._stretches
+            parted = [self._parted(number, whole, part, shapes[part]) for number in range(len(before))]
+            if parted != before:
+                as_it_was = cost()
+                self._lay_out(parted)
+                if cost() >= as_it_was:
+                    self._lay_out(before)
+
+    def _parted(self, number: int, whole: Slot, part: Slot, shapes: set[str]) -> Stretches:
+        own, (name, tags) = self._stretches[number], self._cells[number]
+        at = next((at for at, (slot, _) in enumerate(own) if slot == whole), None)
+        if at is None or self._entries[number].approved or whole._replace(gloss=part.gloss) != part:
+            return own
+        of_whole, of_part = ({*tags} & {*_tags(slot.gloss)} for slot in (whole, part))
+        ruled = any(n == name and one and {*t} <= of_whole for n, t, one in self._knowledge.features.fused)
+        if ruled or not {*_tags(part.gloss)} - {part.gloss} <= of_part or not set() < of_part < of_whole:
+            return own
+        letters = graphemes(text := own[at][1], self._knowledge.letters)
+        rest = whole._replace(gloss=gloss(sorted(of_whole - of_part)))
+        for size in range(len(letters) - 1, 0, -1) if (whole.side, text, "") not in self._vouched else ():
+            if (head := "".join(letters[:size])) in shapes:
+                return [*own[:at], (part, head), (rest, text[len(head) :]), *own[at + 1 :]]
+            if (tail := "".join(letters[-size:])) in shapes:
+                return [*own[:at], (rest, text[: -len(tail)]), (part, tail), *own[at + 1 :]]
+        return own
+
+    def _stretches_of(self, entry: Entry, analysis: Analysis) -> Stretches:
         found, side = [], -1
         for span, morph in sorted({span: m for m in analysis.morphs for span in m.spans}.items()):
             if morph.kind is Kind.STEM:
@@ -114,7 +167,12 @@ class Paradigms:
             tuple(slot if slot.side else entry.lemma for slot in slots),
             next(at for at, slot in enumerate(slots) if not slot.side),
             # Which features of a bundle have a morph is the lattice's finding.
-            tuple(at for at, (slot, text) in places if not slot.side or (text and beside[slot.side] > 1)),
+            tuple(
+                at
+                for at, (slot, text) in places
+                if not slot.side
+                or (text and beside[slot.side] > 1 and (slot.word_class, slot.gloss) not in self._silent)
+            ),
             tuple(
                 at
                 for at, (slot, text) in places
@@ -142,8 +200,7 @@ class Paradigms:
         """Whether two of the word's features share its morphs, and one is never seen without the other."""
         name, tags = self._cells[number]
         cells = [{*others} for group, others in self._patterns if group == name]
-        bare = (cell for cell, patterns in self._patterns.items() if any(len(p) == 1 for p in patterns))
-        live = {*tags} - set.intersection(*cells) - {t for group, some in bare if group == name for t in some}
+        live = {tag for tag in tags if (name, tag) not in self._silent} - set.intersection(*cells)
         return 0 < len(analysis.morphs) - 1 < len(live) and any(
             all(other in cell for cell in cells if tag in cell) for tag in live for other in live - {tag}
         )

@@ -46,21 +46,22 @@ class Table:
 
     def search(self, first: Reading) -> Reading:
         """Move whole columns from three starts, and then single lemmas and allomorphs from each end."""
-        self._stand(first)
-        by_classes = self._by_classes()
+        as_it_is = self.cost(first)
         # Who owns a linking letter is a convention, so an affix of one length is not given such a letter.
-        self._steady = {m for m, part in self._parts.items() if part.cost and not _linking(part)} - {
-            *self._lemmas
-        }
+        self._steady = {m for m, part in self._parts.items() if not _linking(part)} - {*self._lemmas}
         starts = first, self._shifted(first, self._long_affixes()), self._shifted(first, self._short_stems())
         ends = [self._descend(start, fine=False) for start in starts if self._keeps_steady(start)]
         finer = {end: self._descend(end, fine=True) for end in sorted(ends, key=self.costs.__getitem__)}
         # Classes can swallow any stem's ending, so they may defend the first reading but not propose another.
-        self.costs[best := first] = min(by_classes, self.costs[first])
+        self.costs[best := first] = as_it_is
         for other in map(finer.__getitem__, ends):
             if self.costs[other] < self.costs[best] - _MARGIN:
                 best = other
         return best
+
+    def cost(self, reading: Reading) -> float:
+        """With the affixes' shapes related by sound changes or listed by class, whichever is cheaper."""
+        return min(self._stand(reading), self._by_classes())
 
     def shares(self, chosen: Reading) -> list[dict[Edges, float]]:
         """How credible each way of cutting each word is, by the cheapest reading that has it."""

@@ -142,11 +142,11 @@ def files(workspace: Workspace) -> None:
 
 def _removal(workspace: Workspace, file: File) -> None:
     key = f"remove {file.key}"
-    panel = st.popover("Remove this file", icon=":material/delete:", key=key, on_change="rerun")
+    panel = st.expander("Remove this file", icon=":material/delete:", key=key, on_change="rerun")
     if panel.open:
         answers = differences.answers(key)
         merge = merging.removal(workspace.state, file, answers)
-        with panel, st.container(width=440):
+        with panel:
             differences.questions(merge, key)
             also = "".join(
                 f" {c.subject} go too." for c in merge.changes if c.subject.startswith("Your decisions")
