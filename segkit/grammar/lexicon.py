@@ -14,12 +14,16 @@ from segkit.grammar.sounds import STRICT, Letters, Sites
 
 _SAMPLE = 1_500  # The words from which the direction of each alternation is learned.
 _MOST_SHAPES = 8  # Of one underlying form, the commonest that have a say in it.
+_RARE = 0.1  # A letter in fewer of a stem's words than this is more likely a slip than its source.
 
 Family = dict[Letters, int]  # Shapes that sound changes can relate, with their words, commonest first.
 
 
 class Lexicon:
-    """Shapes that are too unlike each other, as in suppletion, have underlying forms of their own."""
+    """A stem's underlying form has the letters that no rule predicts, and an affix's is its commonest shape.
+
+    Shapes that are too unlike each other, as in suppletion, have underlying forms of their own.
+    """
 
     def __init__(self, results: Iterable[Result], letters: Sequence[str] = ()) -> None:
         self._letters = letters
@@ -47,7 +51,8 @@ class Lexicon:
             key, family = self._families.get((name, shape), (None, {}))
             if family and key not in self._forms:
                 given = sum((self._given.get((name, "".join(s)), Counter()) for s in family), Counter[str]())
-                self._forms[key] = max(sorted(given), key=given.__getitem__) if given else self._form(family)
+                guess = self._stem(family) if morph.kind is Kind.STEM else "".join(next(iter(family)))
+                self._forms[key] = max(sorted(given), key=given.__getitem__, default=guess)
             found.append(morph.underlying or self._forms.get(key, shape))
         return found
 
@@ -84,14 +89,15 @@ class Lexicon:
                     starts[key][tuple(word[at])] |= gaps[at]
         return objective.judge(sites, [objective.spelled(sites, s) for s in starts.values()], cuts).underlying
 
-    def _form(self, family: Family) -> str:
+    def _stem(self, family: Family) -> str:
         shapes, letters = objective.in_order(family), []
         for column in columns(shapes):
             counts: Counter[str] = Counter()
             for letter, shape in zip(column, shapes, strict=True):
                 counts[letter] += family[shape]
             name = objective.alternation(counts)
-            letters += [self._behind.get(name, name[0])]
+            behind = self._behind.get(name, name[0])
+            letters.append(behind if counts[behind] >= _RARE * counts.total() else name[0])
         # Odd shapes can add up to more letters, or fewer, than any shape has.
         plausible = len(shapes[-1]) <= sum(map(bool, letters)) <= len(shapes[0])
         return "".join(letters if plausible else next(iter(family)))

@@ -81,6 +81,15 @@ def test_a_letter_that_only_some_stems_begin_with_is_no_prefix():
     assert lines(create("aligner").fit(language), language) == list(language.values())
 
 
+def test_a_lemma_with_a_hyphen_gives_the_stem():
+    entries = [
+        replace(entry, lemma=entry.word[:7] + "-") for entry in both_sides() if entry.features < ("D",)
+    ]
+    assert lines(create("aligner").fit(entries), entries[:2]) == ["zitupik-o", "zitupik-oje"]
+    entries = [replace(entry, lemma=entry.word[:6] + "-") for entry in entries]
+    assert lines(create("aligner").fit(entries), entries[:2]) == ["zitupi-ko", "zitupi-koje"]
+
+
 def test_a_known_affix_is_taken_out_of_a_longer_one():
     endings = {("NOM", "SG"): "", ("NOM", "PL"): "-lar", ("LOC", "SG"): "-de", ("LOC", "PL"): "-lar-de"}
     endings["DAT", "PL"] = "-lar-a"

@@ -52,9 +52,14 @@ class Paradigms:
             for analysis in entry.approved
             for slot, text in self._stretches_of(entry, analysis)
         } | {(1 if affix.kind is Kind.SUFFIX else -1, fold(affix.form), "") for affix in knowledge.affixes}
+        # A lemma that is written with a hyphen, as `kon-` is, gives the stem.
+        self._vouched |= {
+            (0, fold(e.lemma.strip("-")), e.lemma) for e in entries if e.lemma.strip("-") != e.lemma
+        }
 
     def reconsidered(self, monitor: Monitor) -> list[Suggestion]:
         lattice = self._stretches
+        self._lay_out(list(map(self._with_given_stem, range(len(lattice)))))
         self._part_fused(monitor)
         slots, table, first = self._table(monitor)
         chosen = table.search(first)
@@ -91,6 +96,21 @@ class Paradigms:
         slots = list(map(self._slots, range(len(self._entries))))
         words, first = zip(*map(self._word, range(len(slots)), slots), strict=True)
         return slots, Table(words, monitor), first
+
+    def _with_given_stem(self, number: int) -> Stretches:
+        """Cut after a stem such as `kon-`, in a word that begins with it."""
+        entry, (name, tags) = self._entries[number], self._cells[number]
+        (stem, text), *rest = own = self._stretches[number]
+        given, word = fold(entry.lemma.removesuffix("-")), fold(entry.word)
+        ends = accumulate(map(len, graphemes(word, self._knowledge.letters)))
+        if not (entry.lemma.endswith("-") and word.startswith(given) and len(given) in ends) or stem.side:
+            return own
+        found, start, reached = [(stem, given)], len(given), len(text)
+        for slot, piece in rest or [(Slot(name, gloss(tags), 1, Kind.SUFFIX), "")]:
+            if (reached := reached + len(piece)) > start:
+                found.append((slot, word[start:reached]))
+                start = reached
+        return own if entry.approved else found
 
     def _part_fused(self, monitor: Monitor) -> None:
         """Take a known affix out of a morph that marks its feature and more, if that lowers the cost."""
