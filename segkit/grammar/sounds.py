@@ -120,6 +120,11 @@ class Sites:
                 self._where[Condition(vowel, nearest)] |= bit
             self._where[Condition(NEXT_BUT_ONE, sorts[right + 1] if right + 1 < len(word) else EDGE)] |= bit
 
+    @property
+    def accounted(self) -> int:
+        """How many accounts have been worked out, which is most of the time spent."""
+        return len(self._accounts)
+
     def gap(self, word: int, letters: int) -> int:
         """The site after so many letters of a word."""
         return 1 << self._starts[word] + 2 * letters

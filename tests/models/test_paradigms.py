@@ -8,6 +8,7 @@ from segkit.core import leipzig
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Decision, Entry, Status
 from segkit.models import create
+from segkit.models.aligner.paradigms import in_paradigms
 
 ROOTS = ["tupik", "lemak", "sorit", "nafut", "belun", "gidan", "wasun", "horem"]
 
@@ -79,6 +80,14 @@ def test_a_letter_that_only_some_stems_begin_with_is_no_prefix():
     roots = [*ROOTS, "tawes", "torun", "tilak", "temor", "tusin", "tafel", "tonim", "tibur", "tekas"]
     language = table(roots, A=lambda root: root, B=lambda root: f"{root}-zo")
     assert lines(create("aligner").fit(language), language) == list(language.values())
+
+
+def test_a_table_whose_columns_share_features_is_left_to_the_lattice_once_it_is_large():
+    def entries(lemmas):
+        cells = [(number, case) for number in ("SG", "PL") for case in ("NOM", "LOC", "ABL")]
+        return [Entry(f"ka{n}{'-'.join(cell)}", f"L{n}", cell) for n in range(lemmas) for cell in cells]
+
+    assert (len(in_paradigms(entries(10))), in_paradigms(entries(11))) == (60, [])
 
 
 def test_a_lemma_with_a_hyphen_gives_the_stem():

@@ -15,6 +15,8 @@ from segkit.models.aligner.readings import Edges, Reading, Table, Word
 from segkit.models.shared.plan import Cell, cell_of
 
 MOST_WORDS = 400
+# Once the lattice sees each affix beside several others, in enough words, it cuts better than the objective.
+_MOST_COLUMNS, _FEW_WORDS = 10, 60
 _ALTERNATIVES = 4
 _OVERRULED = 0.85  # The most that is claimed for a reading which the lattice did not find.
 _UNTESTED = 0.5  # The most for a morph that may be two, where no word could show it.
@@ -33,10 +35,19 @@ Stretches = list[tuple[Slot, str]]  # A word's pieces, without capitals.
 
 
 def in_paradigms(entries: Sequence[Entry]) -> list[Entry]:
-    """The forms of lemmas that have several, if they are most of a small table."""
+    """The forms of lemmas that have several, if most of a small table that is narrow or gives stems."""
     sizes = Counter(entry.lemma for entry in entries if entry.lemma)
     found = [entry for entry in entries if sizes[entry.lemma] > 1 and " " not in entry.word]
-    return found if len(entries) <= min(MOST_WORDS, 2 * len(found)) and len(sizes) > 1 else []
+    small = len(entries) <= min(MOST_WORDS, 2 * len(found)) and len(sizes) > 1
+    return found if small and (_narrow(found) or any(entry.lemma.endswith("-") for entry in found)) else []
+
+
+def _narrow(entries: Sequence[Entry]) -> bool:
+    """Whether there are few columns, and either few words or no feature that only some columns share."""
+    columns = {frozenset(atoms(entry)) for entry in entries}
+    shared = Counter(tag for column in columns for tag in column).values()
+    apart = all(count in (1, len(columns)) for count in shared)
+    return len(columns) <= _MOST_COLUMNS and (apart or len(entries) <= _FEW_WORDS)
 
 
 class Paradigms:
@@ -60,9 +71,10 @@ class Paradigms:
     def reconsidered(self, monitor: Monitor) -> list[Suggestion]:
         lattice = self._stretches
         self._lay_out(list(map(self._with_given_stem, range(len(lattice)))))
-        self._part_fused(monitor)
+        if narrow := _narrow(self._entries):
+            self._part_fused(monitor)
         slots, table, first = self._table(monitor)
-        chosen = table.search(first)
+        chosen = table.search(first) if narrow else table.alone(first)
         shares, suggestions = table.shares(chosen), []
         for number, earlier in enumerate(self._first):
             if self._entries[number].approved:

@@ -16,6 +16,7 @@ Reading = tuple[Edges, ...]
 Move = tuple[int, int, int]  # A word, one of its edges, and where that goes.
 
 _BUDGET = 250_000  # The readings that are tried, times their words.
+_ACCOUNTS = 10_000  # The sound changes that are costed on the way.
 _MARGIN = 1.0  # What a reading must save to replace another.
 _SOFTNESS = 1.5  # A saving of so many nats makes a reading e times as credible.
 _HOPELESS = 15.0  # A reading that looks so much dearer is not judged.
@@ -59,6 +60,11 @@ class Table:
                 best = other
         return best
 
+    def alone(self, reading: Reading) -> Reading:
+        """Take a reading, and consider no other."""
+        self.costs = {reading: 0.0}
+        return reading
+
     def cost(self, reading: Reading) -> float:
         """With the affixes' shapes related by sound changes or listed by class, whichever is cheaper."""
         return min(self._stand(reading), self._by_classes())
@@ -78,7 +84,8 @@ class Table:
             settled = True
             for group in self._groups(fine):
                 for step in (1, -1):
-                    if (spent := self._tried * len(self._words) / _BUDGET) >= 1:
+                    spent = max(self._tried * len(self._words) / _BUDGET, self._sites.accounted / _ACCOUNTS)
+                    if spent >= 1:
                         return self._reading
                     self._tried += 1
                     self._monitor.report(spent, "Weighing other readings")
