@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from segkit.core.letters import is_vowel
 from segkit.grammar.sounds import Letters, likeness
 
 Column = tuple[str, ...]  # Each shape's letter at one place, or "" where it has none.
@@ -43,8 +44,12 @@ def _joined(above: Sequence[Column], shape: Letters, blank: Column) -> tuple[Col
 def related(first: Letters, second: Letters) -> bool:
     """Whether sound changes could well relate two shapes: half of their places are alike.
 
-    >>> [related(tuple(a), tuple(b)) for a, b in [("de", "ta"), ("burun", "burn"), ("go", "went")]]
-    [True, True, False]
+    Two consonants count only beside some letter that the shapes share.
+
+    >>> pairs = [("de", "te"), ("a", "e"), ("burun", "burn"), ("r", "z"), ("go", "went")]
+    >>> [related(tuple(a), tuple(b)) for a, b in pairs]
+    [True, True, True, False, False]
     """
     found = columns(tuple(sorted([first, second], key=len, reverse=True)))
-    return sum(likeness(*column) for column in found if all(column)) >= len(found) and bool(first and second)
+    alike = [likeness(*column) for column in found if all(column)]
+    return 0 < len(found) <= sum(alike) and (2 in alike or all(map(is_vowel, first + second)))
