@@ -41,6 +41,14 @@ def fold(text: str) -> str:
     return text[:styled].replace("İ", "i").lower() + text[styled:]
 
 
+def unaccented(grapheme: str) -> str:
+    """
+    >>> unaccented("ǟ")
+    'a'
+    """
+    return unicodedata.normalize("NFD", grapheme)[0]
+
+
 @lru_cache(maxsize=4096)
 def is_vowel(grapheme: str) -> bool:
     """Whether a letter usually stands for a vowel, whatever its case and accents."""

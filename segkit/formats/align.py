@@ -1,7 +1,6 @@
 """Other people's analyses, whose morphs are often underlying forms, matched to the letters of the word."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -12,7 +11,7 @@ from segkit.core import leipzig, limits
 from segkit.core.analysis import Analysis, Given, GivenMorph, Kind, Morph, Span
 from segkit.core.decisions import joined_notes
 from segkit.core.entries import Decision, Status
-from segkit.core.letters import graphemes, is_vowel, nfc
+from segkit.core.letters import graphemes, is_vowel, nfc, unaccented
 
 _OTHER_BOUNDARIES = ("@@", "<<", ">>", "|", "+", "·", "#", ".", "_", " ")
 _LONGEST = 10 * limits.MAX_GRAPHEMES
@@ -269,7 +268,7 @@ def _match(below: Stretches, surface: Sequence[str]) -> tuple[float, list[int], 
 def _difference(underlying: str, shown: str) -> float:
     if underlying.casefold() == shown.casefold():
         return 0.0
-    first, second = (unicodedata.normalize("NFD", letter)[0].casefold() for letter in (underlying, shown))
+    first, second = (unaccented(letter).casefold() for letter in (underlying, shown))
     if first == second:
         return 0.1
     if underlying.isupper() or (is_vowel(first) and is_vowel(second)):  # The A of -lAr stands for a vowel.

@@ -11,7 +11,7 @@ from functools import cache
 from math import lgamma, log
 from typing import NamedTuple
 
-from segkit.core.letters import is_vowel
+from segkit.core.letters import is_vowel, unaccented
 
 Letters = tuple[str, ...]
 _GENERAL = ("a vowel", "a consonant", "the word's edge", "a boundary")
@@ -72,7 +72,7 @@ def choosing(some: int, of: int, taste: Taste) -> float:
 @cache
 def likeness(first: str, second: str) -> int:
     """2 for letters that differ at most in accents, 1 for two vowels or two consonants, and else 0."""
-    if unicodedata.normalize("NFD", first)[0] == unicodedata.normalize("NFD", second)[0]:
+    if unaccented(first) == unaccented(second):
         return 2
     return int(is_vowel(first) == is_vowel(second))
 

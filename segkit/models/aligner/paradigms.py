@@ -9,6 +9,7 @@ from segkit.core.analysis import Analysis, Kind, Morph
 from segkit.core.entries import Entry, Suggestion
 from segkit.core.features import atoms, gloss, word_class
 from segkit.core.letters import fold, graphemes
+from segkit.core.limits import MAX_ALTERNATIVES
 from segkit.core.progress import Monitor
 from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.readings import Edges, Reading, Table, Word
@@ -17,7 +18,6 @@ from segkit.models.shared.plan import Cell, cell_of
 MOST_WORDS = 400
 # Once the lattice sees each affix beside several others, in enough words, it cuts better than the objective.
 _MOST_COLUMNS, _FEW_WORDS = 10, 60
-_ALTERNATIVES = 4
 _OVERRULED = 0.85  # The most that is claimed for a reading which the lattice did not find.
 _UNTESTED = 0.5  # The most for a morph that may be two, where no word could show it.
 
@@ -74,13 +74,14 @@ class Paradigms:
         if narrow := _narrow(self._entries):
             self._part_fused(monitor)
         slots, table, first = self._table(monitor)
-        chosen = table.search(first) if narrow else table.alone(first)
-        shares, suggestions = table.shares(chosen), []
+        chosen = table.search(first) if narrow else first
+        shares = table.shares(chosen) if narrow else [{edges: 1.0} for edges in first]
+        suggestions = []
         for number, earlier in enumerate(self._first):
             if self._entries[number].approved:
                 suggestions.append(earlier)
                 continue
-            likely = sorted(shares[number], key=lambda edges: -shares[number][edges])[:_ALTERNATIVES]
+            likely = sorted(shares[number], key=lambda edges: -shares[number][edges])[:MAX_ALTERNATIVES]
             best, *rivals = (
                 earlier.analysis
                 if edges == first[number] and lattice[number] == self._stretches[number]
@@ -93,7 +94,7 @@ class Paradigms:
                 a for a in dict.fromkeys([*rivals, earlier.analysis, *earlier.alternatives]) if a != best
             ]
             confidence = min(most, shares[number][chosen[number]])
-            suggestions.append(Suggestion(best, confidence, tuple(others[:_ALTERNATIVES])))
+            suggestions.append(Suggestion(best, confidence, tuple(others[:MAX_ALTERNATIVES])))
         return suggestions
 
     def _lay_out(self, stretches: list[Stretches]) -> None:

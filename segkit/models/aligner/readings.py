@@ -1,12 +1,12 @@
 """Rival readings of a whole table, and the search for the one that the objective prefers."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 from math import exp, inf
 from typing import NamedTuple
 
+from segkit.core.letters import unaccented
 from segkit.core.progress import Monitor
 from segkit.grammar import objective
 from segkit.grammar.sounds import Letters, Sites
@@ -42,7 +42,7 @@ class Table:
         for number, word in enumerate(words):
             for place, morpheme in enumerate(word.morphemes):
                 self._members[morpheme].append((number, place))
-        self.costs: dict[Reading, float] = {}
+        self._costs: dict[Reading, float] = {}
         self._tried = 0
 
     def search(self, first: Reading) -> Reading:
@@ -52,18 +52,13 @@ class Table:
         self._steady = {m for m, part in self._parts.items() if not _linking(part)} - {*self._lemmas}
         starts = first, self._shifted(first, self._long_affixes()), self._shifted(first, self._short_stems())
         ends = [self._descend(start, fine=False) for start in starts if self._keeps_steady(start)]
-        finer = {end: self._descend(end, fine=True) for end in sorted(ends, key=self.costs.__getitem__)}
+        finer = {end: self._descend(end, fine=True) for end in sorted(ends, key=self._costs.__getitem__)}
         # Classes can swallow any stem's ending, so they may defend the first reading but not propose another.
-        self.costs[best := first] = as_it_is
+        self._costs[best := first] = as_it_is
         for other in map(finer.__getitem__, ends):
-            if self.costs[other] < self.costs[best] - _MARGIN:
+            if self._costs[other] < self._costs[best] - _MARGIN:
                 best = other
         return best
-
-    def alone(self, reading: Reading) -> Reading:
-        """Take a reading, and consider no other."""
-        self.costs = {reading: 0.0}
-        return reading
 
     def cost(self, reading: Reading) -> float:
         """With the affixes' shapes related by sound changes or listed by class, whichever is cheaper."""
@@ -72,8 +67,8 @@ class Table:
     def shares(self, chosen: Reading) -> list[dict[Edges, float]]:
         """How credible each way of cutting each word is, by the cheapest reading that has it."""
         found: list[dict[Edges, float]] = [{} for _ in chosen]
-        least = min(self.costs.values())
-        for reading, cost in sorted(self.costs.items(), key=lambda item: item[1]):
+        least = min(self._costs.values())
+        for reading, cost in sorted(self._costs.items(), key=lambda item: item[1]):
             for weights, edges in zip(found, reading, strict=True):
                 weights.setdefault(edges, exp((least - cost) / _SOFTNESS))
         return [{edges: w / sum(weights.values()) for edges, w in weights.items()} for weights in found]
@@ -90,7 +85,7 @@ class Table:
                     self._tried += 1
                     self._monitor.report(spent, "Weighing other readings")
                     moves = [(number, edge, self._reading[number][edge] + step) for number, edge in group]
-                    if self._cost(rival := self._shifted(self._reading, moves)) < cost - _MARGIN:
+                    if self._rival_cost(rival := self._shifted(self._reading, moves)) < cost - _MARGIN:
                         cost, settled = self._stand(rival), False
                         break
         return self._reading
@@ -145,7 +140,7 @@ class Table:
         """Each stem keeps only what all its forms have, accents aside."""
         moves = []
         for members in map(self._members.__getitem__, self._lemmas):
-            forms = [_plain(self._words[number].letters) for number, _ in members]
+            forms = ["".join(map(unaccented, self._words[number].letters)) for number, _ in members]
             core = forms[0]
             for form in forms:
                 at, _, size = SequenceMatcher(None, core, form).find_longest_match()
@@ -164,11 +159,11 @@ class Table:
         self._all_cuts = sum(map(self._cuts, range(len(reading)), reading))
         self._rough = objective.rough(self._sites, self._parts.values())
         self._verdict = objective.judge(self._sites, self._parts.values(), self._all_cuts)
-        self.costs[reading] = min(self._verdict.cost, self.costs.get(reading, inf))
-        return self.costs[reading]
+        self._costs[reading] = min(self._verdict.cost, self._costs.get(reading, inf))
+        return self._costs[reading]
 
-    def _cost(self, reading: Reading) -> float:
-        if reading not in self.costs:
+    def _rival_cost(self, reading: Reading) -> float:
+        if reading not in self._costs:
             touched, cuts = set[Hashable](), self._all_cuts
             for number, (old, new) in enumerate(zip(self._reading, reading, strict=True)):
                 if old != new:
@@ -180,8 +175,8 @@ class Table:
                 _linking(parts[morpheme]) for morpheme in touched & self._steady
             ):
                 return inf
-            self.costs[reading] = objective.judge(self._sites, parts.values(), cuts, self._verdict).cost
-        return self.costs[reading]
+            self._costs[reading] = objective.judge(self._sites, parts.values(), cuts, self._verdict).cost
+        return self._costs[reading]
 
     def _keeps_steady(self, reading: Reading) -> bool:
         return not any(_linking(self._spelled(morpheme, reading)) for morpheme in self._steady)
@@ -210,10 +205,6 @@ class Table:
 
 def _linking(morpheme: objective.Spelled) -> bool:
     return any("" in alternation for alternation, _, _ in morpheme.varying)
-
-
-def _plain(letters: Letters) -> str:
-    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in letters)
 
 
 def _shared(forms: Sequence[Letters]) -> int:

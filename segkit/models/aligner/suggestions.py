@@ -11,6 +11,7 @@ from segkit.core.analysis import Analysis, Kind, Morph
 from segkit.core.entries import Entry, Suggestion
 from segkit.core.features import gloss, word_class
 from segkit.core.letters import graphemes
+from segkit.core.limits import MAX_ALTERNATIVES
 from segkit.core.progress import Monitor
 from segkit.models.aligner import lattice
 from segkit.models.aligner.chain import Units
@@ -21,7 +22,6 @@ from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, 
 from segkit.models.aligner.search import Search
 from segkit.models.shared.plan import Cell, Tags, Unit, cell_of
 
-_ALTERNATIVES = 4
 _GUESSES = 6  # The bundles that are tried for a word whose features are unknown.
 _BATCH = 400
 # With so few words to learn from, the priors matter, and a second set has this much say in a confidence.
@@ -125,7 +125,7 @@ class Decoder:
     def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
         found, totals = self._candidates(words, self.search.priors.answering())
         found = np.take_along_axis(
-            found, np.argsort(-found["share"], axis=1, kind="stable")[:, : _ALTERNATIVES + 1], 1
+            found, np.argsort(-found["share"], axis=1, kind="stable")[:, : MAX_ALTERNATIVES + 1], 1
         )
         odds = _log_odds(found["share"][:, 0])
         if len(self.corpus.words) <= _FEW_WORDS:
@@ -239,7 +239,7 @@ def _best_reading(entry: Entry, readings: list[tuple[float, Suggestion]]) -> Sug
     total = sum(weights.values())
     if not total:
         return _uncut(entry)
-    (cuts, weight), *others = sorted(weights.items(), key=lambda item: -item[1])[: _ALTERNATIVES + 1]
+    (cuts, weight), *others = sorted(weights.items(), key=lambda item: -item[1])[: MAX_ALTERNATIVES + 1]
     # Even the likeliest bundle is a guess among those that training happened to show.
     confidence = 0.8 * (best[cuts].confidence or 0) * weight / total
     return Suggestion(best[cuts].analysis, confidence, tuple(best[other].analysis for other, _ in others))
