@@ -88,7 +88,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Suggestion(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """A model's guess. `confidence` estimates the chance that all its cuts are right."""
+    """A model's guess. `confidence` estimates the chance that its cuts and glosses are right."""
 
     analysis: Analysis
     confidence: float | None = None

@@ -7,16 +7,18 @@ from functools import lru_cache
 
 import regex
 
-# Suffixes begin with a dependent vowel sign (Hindi लड़क-ों), so those marks stand alone.
-_VOWEL_SIGN = r"\p{Indic_Syllabic_Category=Vowel_Dependent}"
-# Raised digits and tone letters (nna⁴², ma˧˥) are tone marks like any accent.
-_ATTACHED = rf"[[\p{{M}}\u200c\u200d⁰¹²³⁴-⁹˥-˩]--{_VOWEL_SIGN}]"
+# Suffixes begin with a dependent vowel sign (Hindi लड़क-ों) or a Hebrew or Arabic vowel point, so those marks
+# stand alone.
+_VOWEL_SIGN = r"[\p{Indic_Syllabic_Category=Vowel_Dependent}\u05b0-\u05bb\u05c7\u064b-\u0650]"
+# Raised digits and tone letters (nna⁴², ma˧˥) are tone marks like any accent. A palochka is half a letter.
+_ATTACHED = rf"[[\p{{M}}\u200c\u200d⁰¹²³⁴-⁹˥-˩Ӏӏ]--{_VOWEL_SIGN}]"
 # A tie bar joins two letters into one sound (t͡s).
 _GRAPHEME = rf".(?:[\u035c\u0361].|{_ATTACHED})*"
 _FLAGS = regex.V1 | regex.DOTALL
 _VOWEL = regex.compile(
     r"[aeiouyæøœıɨʉɯɪʏʊɘɵɤəǝɛɜɞʌɔɐɶɑɒɩʋᵻαεηιουωаеиоуыэюяәөүұіїєӕაეიოუաեէըիոօ"
-    rf"{_VOWEL_SIGN}\p{{Indic_Syllabic_Category=Vowel_Independent}}]"
+    rf"{_VOWEL_SIGN}\p{{Indic_Syllabic_Category=Vowel_Independent}}\p{{Hangul_Syllable_Type=V}}]",
+    _FLAGS,
 )
 
 

@@ -8,7 +8,8 @@ from segkit.core.analysis import Kind
 from segkit.core.entries import Status
 from segkit.core.leipzig import lines
 from segkit.formats.work import Shown
-from segkit.grammar.inventory import Allomorph, Inventory
+from segkit.grammar.inventory import Allomorph
+from segkit.grammar.lexicon import Morpheme, Origin
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
@@ -45,8 +46,8 @@ def page(title: str, parts: Iterable[str]) -> bytes:
 
 def morpheme_rows(shown: Shown, stems: bool = True) -> list[list[str]]:
     """A heading, and a row for each allomorph: affixes first, and the commonest first."""
-    inventory = Inventory.of(shown.results)
-    rows = [["class", "gloss", "allomorph", "type", "words", "approved", "examples"]]
+    inventory = shown.inventory
+    rows = [["class", "gloss", "allomorph", "type", "words", "approved", "examples", "underlying"]]
     for group in inventory.word_classes:
         shapes = [shape for morpheme in inventory.morphemes(group) for shape, _ in morpheme.allomorphs]
         shapes += [Allomorph(group, "", Kind.STEM, form, 0) for form, _ in inventory.stems(group) if stems]
@@ -58,10 +59,19 @@ def morpheme_rows(shown: Shown, stems: bool = True) -> list[list[str]]:
                 m.gloss for m in results[0].analysis.morphs if m.kind is Kind.STEM and shape.kind is Kind.STEM
             )
             counts = str(len(results)), str(len(approved))
+            shape = shape._replace(gloss=next(own, shape.gloss))
+            morpheme = shown.lexicon.of(shape, results[0].entry.lemma)
+            about = group, shape.gloss, shape.written, shape.kind
             rows.append(
-                [group, next(own, shape.gloss), shape.written, shape.kind, *counts, ", ".join(examples)]
+                [*about, *counts, ", ".join(examples), _underlying(morpheme, bool(shown.options.guesses))]
             )
     return rows
+
+
+def _underlying(morpheme: Morpheme, guesses: bool) -> str:
+    if morpheme.origin is Origin.GIVEN:
+        return morpheme.written
+    return f"{morpheme.written} (guess)" if guesses and len(morpheme.shapes) > 1 else ""
 
 
 def write_allomorphs(shown: Shown) -> bytes:

@@ -14,7 +14,9 @@ from segkit.core.entries import Decision, Entry, How, Result, Status, Suggestion
 from segkit.core.errors import SegkitError
 from segkit.core.sources import Occurrence, Sentence, Source
 from segkit.grammar.evidence import Evidence
+from segkit.grammar.inventory import Inventory
 from segkit.grammar.knowledge import NO_KNOWLEDGE, Knowledge
+from segkit.grammar.lexicon import Lexicon
 
 
 class Work(Struct, frozen=True):
@@ -65,6 +67,14 @@ class Shown:
             if not re.fullmatch(r"[A-Za-z]{2,8}([-_]+[A-Za-z0-9]+)*", code):
                 raise SegkitError(f"“{code}” is not a writing-system code. Those look like tr or qaa-x-kal.")
         return codes
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory.of(self.results)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.inventory, self.work.knowledge)
 
     def includes(self, result: Result) -> bool:
         return bool(self.options.guesses) or result.status is Status.APPROVED

@@ -1,13 +1,23 @@
 """A morpheme's shapes, set letter under letter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from segkit.core.letters import is_vowel
 from segkit.grammar.sounds import Letters, likeness
 
 Column = tuple[str, ...]  # Each shape's letter at one place, or "" where it has none.
+Alternation = tuple[str, ...]  # What shows at one such place: the commonest, and then the others.
 _SWAP = (2.1, 1.2, 0.4)  # By likeness, where a missing letter counts 1.
+
+
+def in_order(shapes: Iterable[Letters]) -> tuple[Letters, ...]:
+    return tuple(sorted(shapes, key=lambda shape: (-len(shape), shape)))
+
+
+def alternation(counts: Mapping[str, int]) -> Alternation:
+    commonest = max(sorted(counts), key=counts.__getitem__)
+    return commonest, *sorted(counts.keys() - {commonest})
 
 
 @lru_cache(maxsize=1 << 14)

@@ -14,7 +14,7 @@ class Verdict(StrEnum):
     MARKED = "marked"
     UNMARKED = "unmarked"
     FUSED = "fused"
-    INCONSISTENT = "inconsistent"  # No affix recurs: tone, stem change or infixation are likelier.
+    INCONSISTENT = "inconsistent"  # No affix recurs: tone or a stem change is likelier.
 
 
 class TagFinding(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +26,7 @@ class TagFinding(Struct, frozen=True, omit_defaults=True):
     words: int
     agreeing: int
     examples: tuple[str, ...] = ()  # Form lines, such as `ev-ler`.
+    change: str = ""  # What marks it in place of an affix: `tone`, or `a stem change (a → ö, o → ö)`.
 
 
 class Marking(Struct, frozen=True, omit_defaults=True):

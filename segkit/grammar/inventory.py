@@ -1,10 +1,11 @@
 """The morphemes of the current analyses: which there are, in which words, and beside which sounds."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -79,6 +80,8 @@ class Inventory:
     by_stem: Index[tuple[str, str]] = field(default_factory=dict)  # (word class, form)
     by_pattern: Index[tuple[str, tuple[str, ...]]] = field(default_factory=dict)  # (word class, labels)
     by_lemma: Index[str] = field(default_factory=dict)
+    by_sense: Index[tuple[str, str]] = field(default_factory=dict)  # (word class, stem's gloss), if no lemma
+    by_underlying: Index[tuple[Allomorph, str]] = field(default_factory=dict)  # as the user gave it
 
     @classmethod
     def of(cls, results: Iterable[Result]) -> "Inventory":
@@ -87,15 +90,27 @@ class Inventory:
     def updated(self, changes: Mapping[str, Result | None], reorder: bool = False) -> "Inventory":
         """With some results replaced, or removed by None. To `reorder`, `changes` lists them all."""
         results = {} if reorder else dict(self.results)
-        drafts = _Draft(self.by_affix), _Draft(self.by_stem), _Draft(self.by_pattern), _Draft(self.by_lemma)
+        indexes: tuple[Index[Any], ...] = (
+            self.by_affix,
+            self.by_stem,
+            self.by_pattern,
+            self.by_lemma,
+            self.by_sense,
+            self.by_underlying,
+        )
+        drafts = [_Draft(index) for index in indexes]
 
         def enter(key: str, result: Result, change: Callable[["_Draft", Hashable, str], None]) -> None:
             group = word_class(result.entry)
             for analysis in (each.divided for each in result.analyses):
                 found = allomorphs(analysis, group)
-                for each in found:
+                for morph, each in zip(analysis.morphs, found, strict=True):
+                    if morph.underlying:
+                        change(drafts[5], (each, morph.underlying), key)
                     if each.kind is Kind.STEM:
                         change(drafts[1], (group, each.form), key)
+                        if each.gloss and not result.entry.lemma:
+                            change(drafts[4], (group, each.gloss), key)
                     else:
                         change(drafts[0], each, key)
                 change(drafts[2], (group, _pattern(analysis, found)), key)
@@ -141,7 +156,7 @@ class Inventory:
             by_pattern.setdefault((of, rest), {}).update({key: None for key in members if key not in vouched})
         affixes = {each: members for each, members in by_affix.items() if members}
         patterns = {pattern: members for pattern, members in by_pattern.items() if members}
-        return Inventory(self.results, affixes, self.by_stem, patterns, self.by_lemma)
+        return dataclasses.replace(self, by_affix=affixes, by_pattern=patterns)
 
     @cached_property
     def word_classes(self) -> list[str]:
@@ -182,12 +197,6 @@ class Inventory:
                 groups.setdefault(tuple(sorted({frames[key] for key in members})), []).append(form)
         found = [(taken, sorted(stems)) for taken, stems in groups.items() if len(taken) > 1]
         return sorted(found, key=lambda item: (-(len(item[1]) - 1) * len(item[0]), item[0]))
-
-    def underlying(self, allomorph: Allomorph) -> list[str]:
-        """The underlying forms that an allomorph's words give it, commonest first."""
-        analyses = (each.divided for key in self.words_with(allomorph) for each in self.results[key].analyses)
-        forms = Counter(morph.underlying for each in analyses for morph in morphs_of(each, allomorph))
-        return [form for form, _ in forms.most_common() if form]
 
     def neighbours(
         self, allomorph: Allomorph, words: Iterable[str], letters: Sequence[str] = ()

@@ -5,7 +5,7 @@ sites is an integer with one bit for each. Costs are in nats.
 """
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from math import lgamma, log
@@ -18,6 +18,7 @@ _GENERAL = ("a vowel", "a consonant", "the word's edge", "a boundary")
 VOWEL, CONSONANT, EDGE, BOUNDARY = _GENERAL
 AFTER, BEFORE, LAST_VOWEL, NEXT_VOWEL = "after", "before", "last vowel", "next vowel"
 NEXT_BUT_ONE, WITH = "next but one", "with"
+_PRIOR, _STRICTNESS = 0.1, 6  # A Beta prior on a change's rate, and the weight of its exceptions.
 _PAIRED = 8  # The best conditions, which are also tried in pairs.
 
 
@@ -39,34 +40,17 @@ class _Context(NamedTuple):
     told: tuple[Condition, ...]
 
 
-class Taste(NamedTuple):
-    """How a change's exceptions are charged: a Beta prior on its rate, and a weight against other costs."""
-
-    prior: float
-    weight: float
-
-
-PLAIN = Taste(0.5, 1)
-# Where the cuts are given, what no rule predicts belongs in the underlying form, so exceptions are dear.
-STRICT = Taste(0.1, 6)
-
-
 @cache
-def choosing(some: int, of: int, taste: Taste) -> float:
+def choosing(some: int, of: int) -> float:
     """The cost of saying which `some` sites are meant, at an unknown rate.
 
-    >>> round(choosing(1, 1, PLAIN) / log(2), 6), round(choosing(2, 2, PLAIN) / log(8 / 3), 6)
-    (1.0, 1.0)
+    What no rule predicts belongs in an underlying form, so exceptions are dear.
     """
 
-    def beta(hits: float, misses: float) -> float:
-        return (
-            lgamma(hits + taste.prior)
-            + lgamma(misses + taste.prior)
-            - lgamma(hits + misses + 2 * taste.prior)
-        )
+    def beta(hits: int, misses: int) -> float:
+        return lgamma(hits + _PRIOR) + lgamma(misses + _PRIOR) - lgamma(hits + misses + 2 * _PRIOR)
 
-    return taste.weight * (beta(0, 0) - beta(some, of - some))
+    return _STRICTNESS * (beta(0, 0) - beta(some, of - some))
 
 
 @cache
@@ -78,10 +62,7 @@ def likeness(first: str, second: str) -> int:
 
 
 class Sites:
-    def __init__(
-        self, words: Sequence[Letters], features: Sequence[Iterable[str]], taste: Taste = PLAIN
-    ) -> None:
-        self._taste = taste
+    def __init__(self, words: Sequence[Letters], features: Sequence[Iterable[str]]) -> None:
         self._starts: list[int] = []
         self.letters: dict[str, int] = defaultdict(int)
         self._where: dict[Condition, int] = defaultdict(int)
@@ -92,12 +73,8 @@ class Sites:
             for tag in sorted(tags):
                 self._where[Condition(WITH, tag)] |= (1 << 2 * len(word) + 1) - 1 << reached
             reached += 2 * len(word) + 1
-        counts = Counter(letter for word in words for letter in word)
-        total = counts.total() + len(counts)
-        self.spelling = {letter: log(total / (count + 1)) for letter, count in counts.items()}
-        self.any_letter = log(len(counts) + 1)
+        self.any_letter = log(len(self.letters) + 1)
         self._contexts = [_Context(self._price(c), sites, (c,)) for c, sites in self._where.items()]
-        self._accounts: dict[tuple[int, int, int], Account] = {}
 
     def _add(self, word: Letters, start: int) -> None:
         sorts: list[str] = []
@@ -120,10 +97,9 @@ class Sites:
                 self._where[Condition(vowel, nearest)] |= bit
             self._where[Condition(NEXT_BUT_ONE, sorts[right + 1] if right + 1 < len(word) else EDGE)] |= bit
 
-    @property
-    def accounted(self) -> int:
-        """How many accounts have been worked out, which is most of the time spent."""
-        return len(self._accounts)
+    def before_vowels(self, sites: int) -> float:
+        """The share of these sites that are before a vowel."""
+        return (sites & self._where[Condition(BEFORE, VOWEL)]).bit_count() / sites.bit_count()
 
     def gap(self, word: int, letters: int) -> int:
         """The site after so many letters of a word."""
@@ -135,14 +111,6 @@ class Sites:
             return self.any_letter + log(4)
         return self.any_letter + (2, 1, 0.5)[likeness(underlying, surface)] * self.any_letter
 
-    def account(self, changed: int, possible: int, cuts: int) -> Account:
-        """The cheapest that a greedy search finds. `cuts` are the gaps at boundaries."""
-        near = possible if cuts & (changed | changed << 1 | changed >> 1) else 0
-        key = changed, possible, cuts & (near | near << 1 | near >> 1)
-        if key not in self._accounts:
-            self._accounts[key] = self._account(changed, possible, cuts)
-        return self._accounts[key]
-
     def _sites(self, condition: Condition, cuts: int) -> int:
         if condition.sound != BOUNDARY:
             return self._where[condition]
@@ -153,7 +121,8 @@ class Sites:
             return log(32)
         return log(16) + (0 if condition.sound in _GENERAL else 0.8 * self.any_letter)
 
-    def _account(self, changed: int, possible: int, cuts: int) -> Account:
+    def account(self, changed: int, possible: int, cuts: int) -> Account:
+        """The cheapest that a greedy search finds. `cuts` are the gaps at boundaries."""
         spent, contexts = 0.0, []
         bounds = [Condition(AFTER, BOUNDARY), Condition(BEFORE, BOUNDARY)]
         usable = [_Context(self._price(c), self._sites(c, cuts), (c,)) for c in bounds] + self._contexts
@@ -167,14 +136,12 @@ class Sites:
                 for second in single
             ]
             total, own, best = min(ranked[0], *self._ranked(pairs, changed, possible)[:1])
-            if total >= choosing(changed.bit_count(), possible.bit_count(), self._taste):
+            if total >= choosing(changed.bit_count(), possible.bit_count()):
                 break
             spent += own
             contexts.append(best.told)
             changed, possible = changed & ~best.sites, possible & ~best.sites
-        return Account(
-            spent + choosing(changed.bit_count(), possible.bit_count(), self._taste), tuple(contexts)
-        )
+        return Account(spent + choosing(changed.bit_count(), possible.bit_count()), tuple(contexts))
 
     def _ranked(
         self, contexts: Iterable[_Context], changed: int, possible: int
@@ -183,6 +150,6 @@ class Sites:
         some, of, found = changed.bit_count(), possible.bit_count(), []
         for context in contexts:
             hits, size = (context.sites & changed).bit_count(), (context.sites & possible).bit_count()
-            own = context.price + choosing(hits, size, self._taste)
-            found.append((own + choosing(some - hits, of - size, self._taste), own, context))
+            own = context.price + choosing(hits, size)
+            found.append((own + choosing(some - hits, of - size), own, context))
         return sorted(found)

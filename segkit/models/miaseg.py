@@ -86,7 +86,7 @@ class Miaseg(Model):
 
             # As published, MIASEG is shown no answers.
             search = Search([replace(e, decision=None) for e in featured], self.knowledge, self.seed, 1.0)
-            search.prepare(monitor.part(0, 0.9))
+            search.run(monitor.part(0, 0.9))
             self._plan, self._findings = search.plan, search.findings
         self._glosses: dict[Cell, list[str]] = {}
         self._features: dict[tuple[str, str], _Feature] = {}

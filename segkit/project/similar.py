@@ -37,7 +37,8 @@ def same_fix(
 ) -> Iterator[tuple[str, Analysis]]:
     """The ids of suggested words that the change from `wrong` to `right` fits, with their new analyses.
 
-    After `kita-plar` became `kitap-lar`, that is each word in which the same `-plar` follows a stem.
+    After `kita-plar` became `kitap-lar`, that is each word in which the same `-plar` follows a stem. If
+    `right` was the model's rival reading, it is also each word whose runner-up differs in the same way.
     """
     old, new = _pieces(wrong), _pieces(right)
     if not old or not new or old == new:
@@ -58,9 +59,16 @@ def same_fix(
         for tag in (piece.gloss, *piece.gloss.split("."))
         if tag in (entry.features or ())
     }
+    guess = results[entry.id].suggestion if entry.id in results else None
+    change = _change(wrong, right) if guess and right in guess.alternatives else None
     for key, result in results.items():
         other = result.entry
-        if clue not in other.word or other.status is not Status.SUGGESTED or other.key == entry.key:
+        if other.status is not Status.SUGGESTED or other.key == entry.key:
+            continue
+        rivals = result.suggestion.alternatives[:1] if result.suggestion else ()
+        if clue not in other.word:
+            if rivals and change and _change(result.analysis, rivals[0]) == change:
+                yield key, rivals[0]
             continue
         pieces = _pieces(result.analysis) if needed.issubset(other.features or ()) else []
         fixed = _with_stem_changed(pieces, *sides) if sides else _with_run_changed(pieces, old, new)
@@ -71,6 +79,16 @@ def same_fix(
                     Morph(((end - len(p.text), end),), *p[1:]) for p, end in zip(fixed, ends, strict=True)
                 )
                 yield key, Analysis(other.word, tuple(morphs))
+
+
+def _change(old: Analysis, new: Analysis) -> tuple[frozenset[tuple[str, int]], ...]:
+    """The glosses and lengths of the affixes that go, and of those that come."""
+    was, now = ({(m.gloss, len(a.form(m))) for m in a.morphs if m.kind is not Kind.STEM} for a in (old, new))
+    return (
+        (frozenset(was - now), frozenset(now - was))
+        if was != now and all(gloss for gloss, _ in was ^ now)
+        else ()
+    )
 
 
 def _pieces(analysis: Analysis) -> list[_Stretch]:

@@ -12,6 +12,7 @@ from segkit.core.sources import Dataset, Occurrence, Sentence, Source
 from segkit.formats import WRITERS, Past, Work, WriteOptions
 from segkit.formats.work import DEFAULTS, in_sentence
 from segkit.grammar.knowledge import Knowledge
+from segkit.grammar.lexicon import Lexicon
 from segkit.project import merging
 from segkit.project.backups import Backups
 from segkit.project.jobs import Job
@@ -189,6 +190,18 @@ class Workspace:
             kept = self._derived[name] = (version, compute())
         value: T = kept[1]
         return value
+
+    def lexicon(self, state: State) -> Lexicon:
+        """Its sound changes are learned once for each fit, and its morphemes follow every edit."""
+        made = state.suggestions
+        changes = self.derived(
+            "changes",
+            (made.basis, made.provisional),
+            lambda: Lexicon(state.inventory, state.knowledge).changes,
+        )
+        return self.derived(
+            "lexicon", state.revision, lambda: Lexicon(state.inventory, state.knowledge, changes)
+        )
 
     def source(self, file: File) -> Source | None:
         name = SOURCE + file.key

@@ -93,6 +93,7 @@ def test_approving_in_bulk(desk, page, server):
     desk.press("Shift+Enter")
     desk.wait_until_saved()
     assert list(approved(page, server)) == shown
+    expect(page.locator(".sk-learned")).to_be_visible()  # Until then, which words are sure may change.
     page.get_by_role("button", name="Approve the sure ones").click()
     sure = sum((result.confidence or 0) >= 0.95 for result in stored(page, server).results.values())
     page.get_by_role("button", name="in this list").click()

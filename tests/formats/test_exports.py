@@ -16,7 +16,8 @@ from segkit.core import leipzig
 from segkit.core.entries import Decision, Entry, How, Result, Status, Suggestion
 from segkit.core.errors import SegkitError
 from segkit.formats import WRITERS, Work, WriteOptions
-from segkit.formats.work import excerpt
+from segkit.formats.reports import morpheme_rows
+from segkit.formats.work import Shown, excerpt
 from tests.formats.files import (
     CLDF,
     DIVIDED,
@@ -31,7 +32,7 @@ from tests.formats.files import (
     saved,
     workbook,
 )
-from tests.words import approval
+from tests.words import approval, suggested
 
 GUESSES = WriteOptions(guesses=True)
 LETTERS = st.text("abñʼ'7+\"", min_size=1, max_size=3)
@@ -204,7 +205,7 @@ def test_other_sheets_are_not_carried_along():
     book = workbook(Words=[["word"], ["evler"]], Speakers=[["name"], ["private"]])
     exported = openpyxl.load_workbook(io.BytesIO(formats.write(guessed(read(book, "field.xlsx")), "xlsx")))
     assert exported.sheetnames == ["field", "Morphemes"]
-    assert ("PL", "-er", "suffix", "1", "0", "evl-er") in [row[1:] for row in exported["Morphemes"].values]
+    assert ("PL", "-er", "suffix", "1", "0", "evl-er") in [row[1:7] for row in exported["Morphemes"].values]
 
 
 MIXED = guessed(read("word,segmentation,glosses\nevler,ev-ler,house-PL\nkuşqq,,\n"))
@@ -289,3 +290,17 @@ def test_a_preview_is_the_beginning_of_the_file(table):
     part = formats.write(excerpt(WRITERS["csv"].shown(work), 2), "csv")
     whole = formats.write(work, "csv").splitlines()
     assert part.splitlines()[1:] == whole[1:3] and part.startswith(whole[0].partition(b"{")[0])
+
+
+def test_the_table_of_morphemes_tells_given_underlying_forms_from_guessed_ones():
+    results = [suggested(form, "x-PL", features=("PL",)) for form in ("mal-dar", "kan-dar", "sel-der")]
+
+    def plural(guesses):
+        rows = morpheme_rows(Shown(Work(results), WriteOptions(guesses=guesses)), stems=False)
+        return {row[2]: row[-1] for row in rows[1:]}
+
+    assert plural(True) == {"-dar": "-dar (guess)", "-der": "-dar (guess)"}
+    stem, suffix = results[0].analysis.morphs
+    own = replace(results[0].analysis, morphs=(stem, replace(suffix, underlying="dAr")))
+    results[0] = Result(replace(results[0].entry, decision=Decision(Status.APPROVED, (own,))))
+    assert (plural(True), plural(False)) == ({"-dar": "-dAr", "-der": "-dAr"}, {"-dar": "-dAr"})

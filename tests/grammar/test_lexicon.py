@@ -13,8 +13,9 @@ from segkit.cli.segment import segment
 from segkit.core import leipzig
 from segkit.core.entries import Decision, Entry, Result, Status, Suggestion
 from segkit.grammar.alternations import columns
-from segkit.grammar.lexicon import Lexicon
-from segkit.grammar.sounds import BEFORE, EDGE, PLAIN, Condition, Sites, choosing
+from segkit.grammar.inventory import Inventory
+from segkit.grammar.lexicon import Lexicon, Origin
+from segkit.grammar.sounds import BEFORE, EDGE, Condition, Sites, choosing
 
 
 def results(*paradigms, tags=("SG", "PL")):
@@ -28,7 +29,7 @@ def results(*paradigms, tags=("SG", "PL")):
 
 
 def forms(found):
-    lexicon = Lexicon(found)
+    lexicon = Lexicon(Inventory.of(found))
     return ["-".join(lexicon.underlying(result.entry, result.analysis)) for result in found]
 
 
@@ -58,6 +59,26 @@ def test_the_users_underlying_form_holds_for_the_morphemes_other_shapes():
     assert forms(found)[1::2] == ["mal-dAr", "sel-dAr"]
 
 
+def test_tone_is_that_of_the_plainest_form_and_a_reduced_vowel_is_restored():
+    assert forms(results("bál-a bal-ína", "gul-a gúl-ina"))[::2] == ["bál-a", "gul-a"]
+    assert forms(results("dóm-a dəm-í", "pəl-á pél-i"))[0][:3] == "dom"
+
+
+def test_the_lexicon_lists_its_morphemes_and_their_sound_changes():
+    found = results("mut mud-i", "lat lad-i", "sot sod-i", "nit nit-i", "ket ket-i", "fut fut-i")
+    found[1] = Result(replace(found[1].entry, decision=Decision(Status.APPROVED, (found[1].analysis,))))
+    lexicon = Lexicon(Inventory.of(found))
+    plural, first, second, *_ = lexicon.morphemes()
+    assert (plural.written, plural.sense.gloss, plural.origin) == ("-i", "PL", Origin.APPROVED)
+    assert (first.form, [(each.form, words) for each, words in first.shapes]) == (
+        "mud",
+        [("mud", 1), ("mut", 1)],
+    )
+    assert (second.form, second.origin) == ("lad", Origin.GUESSED)
+    assert [(*change[:2], change.affected) for change in lexicon.changes.rules] == [("d", "t", 3)]
+    assert lexicon.order("").slots["PL"] == 1
+
+
 def test_the_command_prints_a_form_for_each_gloss(tmp_path):
     rows = results("mut mud-i", "lat lad-i", "nit nit-i", "ket ket-i", "fun fun-i", "sol sol-i", "rem rem-i")
     text = "".join(f"{r.entry.lemma}\t{r.entry.word}\tN;{r.entry.features[0]}\n" for r in rows)
@@ -74,14 +95,14 @@ def test_columns_spell_each_shape(shapes):
 
 
 def slowly(outcomes):
-    """The cost of each outcome in turn, given those before it."""
-    return sum(-log((outcomes[:at].count(each) + 0.5) / (at + 1)) for at, each in enumerate(outcomes))
+    """The cost of each outcome in turn, given those before it, six times over."""
+    return 6 * sum(-log((outcomes[:at].count(each) + 0.1) / (at + 0.2)) for at, each in enumerate(outcomes))
 
 
 def test_choosing_sites_is_a_distribution_and_agrees_with_a_slow_version():
     every = list(product([0, 1], repeat=6))
-    assert [choosing(sum(each), 6, PLAIN) for each in every] == pytest.approx(list(map(slowly, every)))
-    assert sum(exp(-choosing(sum(each), 6, PLAIN)) for each in every) == pytest.approx(1)
+    assert [choosing(sum(each), 6) for each in every] == pytest.approx(list(map(slowly, every)))
+    assert sum(exp(-choosing(sum(each), 6) / 6) for each in every) == pytest.approx(1)
 
 
 def test_a_change_that_recurs_in_one_context_is_stated_and_cheaper():

@@ -150,6 +150,14 @@ def test_a_gloss_recurs_with_its_morph(name):
     assert [m.gloss for m in best(model, "selade", meaning="salt").morphs] == ["salt", "LOC"]
 
 
+def test_a_confidence_falls_with_the_doubt_about_a_gloss():
+    def confidence(*glosses):
+        lines = [f"{stem}-lar {stem}-{gloss}" for stem, gloss in zip(("kapi", "tomu"), glosses, strict=True)]
+        return fitted("auto", approving(*lines)).segment([Entry("selalar", meaning="salt")])[0].confidence
+
+    assert confidence("PL", "3PL") < 0.5 * confidence("PL", "PL")
+
+
 def test_a_rejected_affix_gives_way_to_the_next_best_analysis():
     model = fitted("auto", knowledge=Knowledge(rejected=(Affix("lar", Kind.SUFFIX),)))
     assert not any("lar" in suggestion.analysis.pieces for suggestion in model.segment(WORDS))

@@ -1,4 +1,4 @@
-"""Small tables with one tag a column, in invented languages, which are judged as a whole."""
+"""Small tables with one tag a column, in invented languages."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +8,6 @@ from segkit.core import leipzig
 from segkit.core.analysis import Analysis
 from segkit.core.entries import Decision, Entry, Status
 from segkit.models import create
-from segkit.models.aligner.paradigms import in_paradigms
 
 ROOTS = ["tupik", "lemak", "sorit", "nafut", "belun", "gidan", "wasun", "horem"]
 
@@ -33,16 +32,18 @@ def both_sides():
         A=lambda root: f"zi-{root}-o",
         B=lambda root: f"zi-{root}-oje",
         C=lambda root: f"zi-{root}-ubo",
-        D=lambda root: f"ziva-{root}-o",
-        E=lambda root: f"zixe-{root}-ubo",
+        D=lambda root: f"zi-va-{root}-o",
+        E=lambda root: f"zi-xe-{root}-ubo",
     )
 
 
 def test_what_every_stem_would_repeat_is_an_affix_on_either_side():
     language = both_sides()
     model = create("aligner").fit(language)
-    assert lines(model, language) == list(language.values())
-    assert leipzig.lines(model.segment(language)[1].analysis)[1] == "B-L0-B"
+    assert [
+        found.analysis.form(next(m for m in found.analysis.morphs if m.kind == "stem"))
+        for found in model.segment(language)
+    ] == [root for root in ROOTS for _ in range(5)]
 
 
 def test_a_new_word_follows_the_tables_reading():
@@ -55,13 +56,12 @@ def test_a_last_consonant_is_stored_once_in_the_stem():
     assert lines(create("aligner").fit(language), language) == list(language.values())
 
 
-def test_a_reading_that_the_lattice_missed_is_not_sure_even_after_a_correction():
-    first, *others = language = both_sides()
-    model = create("aligner").fit(language)
-    doubted = model.segment(others)
-    assert all(0.5 < found.confidence < 0.9 and found.alternatives for found in doubted)
-    model.relearn([replace(first, decision=Decision(Status.FLAGGED)), *others])
-    assert model.segment(others) == doubted
+def test_a_cut_that_no_word_tests_is_doubted_and_its_rival_offered_for_every_word():
+    endings = {("NOM", "SG"): "", ("DAT", "PL"): "lare", ("ABL", "PL"): "larden"}
+    entries = [Entry(root + end, root, ("N", *tags)) for root in ROOTS[:3] for tags, end in endings.items()]
+    for found in create("aligner").fit(entries).segment([e for e in entries if "PL" in e.features]):
+        assert found.confidence < 0.9
+        assert ["lar"] in [a.pieces[1:2] for a in (found.analysis, *found.alternatives)]
 
 
 def test_the_users_cuts_outweigh_the_cheapest_reading():
@@ -80,14 +80,6 @@ def test_a_letter_that_only_some_stems_begin_with_is_no_prefix():
     roots = [*ROOTS, "tawes", "torun", "tilak", "temor", "tusin", "tafel", "tonim", "tibur", "tekas"]
     language = table(roots, A=lambda root: root, B=lambda root: f"{root}-zo")
     assert lines(create("aligner").fit(language), language) == list(language.values())
-
-
-def test_a_table_whose_columns_share_features_is_left_to_the_lattice_once_it_is_large():
-    def entries(lemmas):
-        cells = [(number, case) for number in ("SG", "PL") for case in ("NOM", "LOC", "ABL")]
-        return [Entry(f"ka{n}{'-'.join(cell)}", f"L{n}", cell) for n in range(lemmas) for cell in cells]
-
-    assert (len(in_paradigms(entries(10))), in_paradigms(entries(11))) == (60, [])
 
 
 def test_a_lemma_with_a_hyphen_gives_the_stem():

@@ -32,6 +32,17 @@ def test_a_fix_carries_over(wrong, right, other, expected):
     assert found == ([expected] if expected else [])
 
 
+def test_a_rival_reading_is_offered_for_all_the_words_that_have_it():
+    def doubted(form, rival):
+        result = suggested(form, "x-PL-DAT")
+        return Result(result.entry, replace(result.suggestion, alternatives=(analysis(rival, "x-PL-DAT"),)))
+
+    words = doubted("ev-le-re", "ev-ler-e"), doubted("at-la-ra", "at-lar-a"), doubted("ok-la-ra", "okl-a-ra")
+    first, results = words[0], Inventory.of(words).results
+    found = same_fix(first.entry, first.analysis, first.suggestion.alternatives[0], results)
+    assert [leipzig.lines(fixed)[0] for _, fixed in found] == ["at-lar-a"]
+
+
 def test_a_fix_needs_the_feature_and_spares_decided_words():
     plural, singular = suggested("eller", "y", features=("PL",)), suggested("kiler", "z", features=("SG",))
     decided = Result(replace(suggested("işler", features=("PL",)).entry, decision=approval("işler")))

@@ -32,7 +32,7 @@ def listing(shown: Shown, underlying: bool = False) -> bytes:
     """What `segkit segment` prints: a row for each form of the input, in order, and then any other words."""
     rows = [["word", "lemma", "features", "segmentation", "glosses", "confidence", "status"]]
     rows[0] += ["underlying"] * underlying
-    lexicon = Lexicon(shown.analysed, shown.work.knowledge.letters) if underlying else None
+    lexicon = shown.lexicon if underlying else None
     sources = shown.work.sources
     forms = [(o.typed, shown.result(o, source)) for source in sources for o in source.occurrences]
     for typed, result in [*forms, *((result.entry.word, result) for result in shown.outside(sources))]:

@@ -1,20 +1,19 @@
 """What approved analyses tell the aligner: fixed paths, where to cut similar words, and glosses."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from segkit.core.analysis import Analysis, Kind, Morph
 from segkit.core.entries import Entry
-from segkit.core.features import atoms, gloss
+from segkit.core.features import atoms
 from segkit.core.letters import graphemes
 from segkit.models.aligner.chain import Units
 from segkit.models.aligner.corpus import Corpus
-from segkit.models.aligner.pieces import STEM_UNIT, Analyses, Piece
+from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.records import ITEMS, LIKELY_STEM, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
 from segkit.models.shared.plan import Cell, Plan, Tags, Unit
 
@@ -55,17 +54,23 @@ class Approvals:
         return changed
 
     def _pieces(self, analysis: Analysis, word: int) -> list[Stretch]:
-        """Zeros are left out, an infix counts as part of its host, and so does half of a multigraph."""
-        offsets = accumulate(map(len, graphemes(analysis.word, self.corpus.knowledge.letters)))
-        ends = {offset: n for n, offset in enumerate(offsets, 1)}
+        """The morphs in the order of reading. Zeros are left out, half of a multigraph goes with the other
+        half, and an infix that the reading has left in place counts as part of its host."""
+        reading, letters = self.corpus.readings[word], graphemes(analysis.word, self.corpus.knowledge.letters)
+        spans = sorted((span, morph) for morph in analysis.morphs for span in morph.spans)
+        owners: dict[int, Morph] = {}
+        for place, end in zip(
+            reading.places or range(len(letters)), accumulate(map(len, letters)), strict=True
+        ):
+            morph = next(morph for span, morph in spans if end <= span[1])
+            if morph.kind is not Kind.INFIX or Kind.INFIX in reading.kinds or end == len(analysis.word):
+                owners.setdefault(place, morph)
         found: list[Stretch] = []
-        for (_, end), morph in sorted((span, m) for m in analysis.morphs for span in m.spans):
-            if end in ends and (morph.kind is not Kind.INFIX or end == len(analysis.word)):
-                if found and found[-1].morph is morph:
-                    found.pop()
-                found.append(Stretch(ends[end], morph, self.named(morph.gloss)))
-        order = self.corpus.order(self.corpus.entries[word])
-        return _as_read(found, order, self.corpus.strings[word]) if order else found
+        for place, morph in sorted(owners.items()):
+            if found and found[-1].morph is morph:
+                found.pop()
+            found.append(Stretch(place + 1, morph, self.named(morph.gloss)))
+        return [*found[:-1], found[-1]._replace(end=len(reading.string))]
 
     def named(self, gloss: str) -> frozenset[str]:
         """The tags that a gloss may name, whole (`PSS.2PL`) or in parts (`1SG`)."""
@@ -81,7 +86,7 @@ class Approvals:
 
     def bias(self, text: Array, starts: Array, strings: list[str], cells: list[Cell]) -> None:
         """Favour the cuts of approved words that end, or begin, alike and have a feature in common."""
-        text["bias"] = 1
+        text["bias"] = text["hint"]
         if not self.pieces:
             return
         odds: dict[tuple[str, int, str, Tags], float] = {}
@@ -135,18 +140,6 @@ class Approvals:
             pins.append(pin)
         return pins
 
-    def vouched_for(self, analyses: Analyses) -> set[Piece]:
-        """Those of these words' affixes that are in an approved word, or known."""
-        encode = self.corpus.alphabet.encode
-        known = {(affix.gloss, encode(affix.form)) for affix in self.corpus.knowledge.affixes}
-        return {
-            (unit, string)
-            for word, pieces in (analyses.items() if known or self.pieces else ())
-            for unit, string in pieces
-            if unit != STEM_UNIT
-            and (word in self.pieces or ("", string) in known or (gloss(unit.tags), string) in known)
-        }
-
     def note_wordings(self, aligned: Analyses) -> None:
         """Remember what the user calls each allomorph, given the units that their pieces were aligned to."""
         known = {tag for _, tags in self.corpus.distinct_cells for tag in tags}
@@ -163,15 +156,6 @@ class Approvals:
             if named.issubset(tags):
                 return label, kind
         return None
-
-
-def _as_read(pieces: list[Stretch], order: list[int], string: str) -> list[Stretch]:
-    """The pieces of a form whose words are read in another order. A moved space begins the next piece."""
-    ends = [piece.end for piece in pieces]
-    places = [at + 1 if string[at] == " " and order[at] < order[0] else at for at in range(len(order))]
-    owners = [bisect_right(ends, order[at]) for at in places]
-    changes = enumerate(pairwise([*owners, NONE]), 1)
-    return [pieces[owner]._replace(end=at) for at, (owner, after) in changes if owner != after]
 
 
 def _windows(string: str, side: int) -> Iterator[tuple[int, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from itertools import accumulate
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from segkit.models.aligner.pieces import STEM_UNIT, Analyses
 from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import (
     ITEMS,
-    LONGEST,
     MODEL,
     NONE,
     PATH,
@@ -30,15 +29,26 @@ from segkit.models.aligner.records import (
 from segkit.models.shared.plan import Cell, Plan, Tags, Unit
 
 MAX_UNITS = 5000
-_STEPS = (1, -1, moves.ALL, -moves.ALL)
+_CUTS = {
+    (moves.MORPH, moves.ANY, moves.MORPH): (1, -1),
+    (moves.MORPH, moves.ANY, moves.UNIT): (-2, -moves.ALL),
+    (moves.UNIT, moves.ANY, moves.ANY): (-1, -moves.ALL, moves.TRIM, -moves.TRIM),
+    (moves.ANY, moves.MORPH, moves.UNIT): (-1, -2),
+    (moves.ANY, moves.UNIT, moves.MORPH): (-1, moves.TRIM, -moves.TRIM),
+    (moves.ANY, moves.UNIT, moves.ANY): (1, -1, moves.TRIM, -moves.TRIM),
+}
 SHIFTS = np.array(
-    [(kind, step) for kind in range(moves.SWAP_MORPH) for step in _STEPS]
-    + [(kind, step) for kind in (moves.OUTER_MORPH, moves.INNER_MORPH) for step in (2, -2)]
-    + [(moves.SWAP_MORPH, 0), (moves.SWAP_UNIT, 0)]
+    [
+        (9 * outer + 3 * inner + letters, step)
+        for (outer, inner, letters), steps in _CUTS.items()
+        for step in steps
+    ]
+    + [(moves.SWAP, 0)]
 )
 REDOS = np.array(
     [(kind, 0) for kind in range(moves.REDO_MORPH, moves.REDO_LEMMA + 1)] + [(moves.REDO_UNIT, moves.FLIP)]
 )
+_LOST = 25.0
 _BATCH = 20_000  # The effort between two reports of progress.
 
 
@@ -56,8 +66,7 @@ class Units(dict[Unit, int]):
         """Give each word the units of its cell, which it has as a number in `cells`."""
         which = 2 * words["cell"]
         if any(unit.auxiliary for unit in plan.optional):
-            roots = (" ",) if plan.roots is None else plan.roots
-            which += [any(root in string for root in roots) for string in strings]
+            which += [" " in string for string in strings]
         kinds, which = np.unique(which, return_inverse=True)
         bundles = [plan.units(cells[kind // 2], bool(kind % 2)) for kind in kinds.tolist()]
         sizes = np.array([min(len(bundle), ITEMS - 1) for bundle in bundles])
@@ -78,39 +87,43 @@ class Sampler:
         corpus: Corpus,
         numbers: Units,
         priors: Priors,
+        plan: Plan,
         seed: Sequence[int],
         tick: Callable[[float], None],
     ) -> None:
-        self.corpus, self.numbers, self.priors, self.tick = corpus, numbers, priors, tick
+        self.corpus, self.numbers, self.priors, self.plan, self.tick = corpus, numbers, priors, plan, tick
         self.random = np.random.default_rng(seed)
         self.text, self.words = corpus.text, corpus.words.copy()
         self.scratches = np.zeros(1, SCRATCH)
+        self.lost: dict[int, int] = {}  # The size of each group whose change has lost badly.
+        self.say = 1.0  # In the vote among chains.
         self.excesses = np.zeros((0, 4), np.int64)
 
     def arrays(self) -> tuple[Array, Array, Array, Array, Array, Array]:
         return self.models, self.table, self.text, self.units, self.words, self.scratches
 
-    def lay_out(self, plan: Plan) -> None:
-        self.plan = plan
-        self.numbers.assign(self.words, plan, self.corpus.distinct_cells, self.corpus.strings)
+    def lay_out(self) -> None:
+        """Give the words the units of the plan. One whose path has another unit is no longer counted."""
+        self.numbers.assign(self.words, self.plan, self.corpus.distinct_cells, self.corpus.strings)
+        paths, own = self.words["path"], self.words["units"][:, : self.words["size"].max() + 1]
+        for piece in range(paths["size"].max()):
+            fits = (piece >= paths["size"]) | (own == paths["units"][:, piece, None]).any(1)
+            self.words["seated"] &= fits | self.words["approved"]
 
     def recount(self) -> float:
         """Count afresh the words that are marked as seated, and return their joint log weight."""
         self.models = np.zeros(1, MODEL)
-        self.believe(self.priors)
         self.models["sounds"] = self.corpus.sounds
         self.models["frequency"], self.models["random"] = self.corpus.frequency, self.random.integers(2**62)
         self.units = self._blank_units()
+        self.believe(self.priors)
         # The table never grows, so it is made large enough for the worst case.
         sizes, knowledge = self.words["size"].astype(np.int64), self.corpus.knowledge
-        most_keys = 6 * len(sizes) + 8 * sizes.sum() + len(self.units) * 2 + len(self.excesses)
+        most_keys = 20 * len(sizes) + 18 * (sizes + 1).sum() + len(self.units) * 2 + len(self.excesses)
         most_keys += min((sizes**2).sum(), len(self.units) ** 2)
-        most_keys += (len(knowledge.affixes) + len(knowledge.rejected) + len(self.plan.roots or ())) * 4
+        most_keys += (len(knowledge.affixes) + len(knowledge.rejected)) * 4
         self.table = np.zeros((2 ** int(1.1 * most_keys + 16).bit_length(), 2), np.int64)
         counts.enter_excesses(self.table, self.excesses)
-        for root in self.plan.roots or ():
-            counts.bump(self.table, counts.key(counts.ROOT, 0, self._hash(root)), 1)
-        self.models["roots"] = self.plan.roots is not None
         self._enter_rulings(counts.KNOWN, knowledge.affixes)
         self._enter_rulings(counts.REJECTED, knowledge.rejected)
         seated = np.flatnonzero(self.words["seated"])
@@ -128,9 +141,6 @@ class Sampler:
         for name, value in priors._asdict().items():
             self.models[name] = value
         self.models["association"] *= bool(len(self.excesses))
-        sizes = np.arange(LONGEST + 2)
-        lengths = sizes * priors.length_ratio**sizes
-        self.models["lengths"] = lengths / lengths.sum()
 
     def _blank_units(self) -> Array:
         units = np.zeros(len(self.numbers), UNIT)
@@ -139,22 +149,18 @@ class Sampler:
         units["side"] = [unit.side for unit in self.numbers]
         units["optional"] = units["side"] != NONE
         units["auxiliary"] = [unit.auxiliary for unit in self.numbers]
-        ruled = self.plan.ruled_unmarked
-        units["required"] = [
-            u.side == NONE and len(u.tags) == 1 and ruled.get((u.word_class, u.tags[0])) is False
-            for u in self.numbers
+        units["heavy"] = [
+            bool(u.tags) and u.side == NONE and self.corpus.bundles.is_heavy(u) for u in self.numbers
         ]
+        units["fused"] = [len(u.tags) > 1 and u[:2] not in self.corpus.wholes for u in self.numbers]
+        units["weightless"] = [self.corpus.bundles.is_weightless(unit) for unit in self.numbers]
+        ruled = self.plan.ruled_unmarked
+        required = [len(u.tags) == 1 and ruled.get((u.word_class, u.tags[0])) is False for u in self.numbers]
         shares = np.array([self.corpus.bundles.share(unit.word_class, unit.tags) for unit in self.numbers])
         # Unmarked values, such as singular, are mostly the common ones.
-        usual = self.priors.empty * (0.05 + 0.95 * shares)
-        units["empty"] = np.select([units["optional"], units["required"]], [0.5, 1e-9], usual)
-        weightless = np.array([self.corpus.bundles.is_weightless(unit) for unit in self.numbers])
-        units["toll"] = (
-            self.priors.toll * np.sqrt(shares) * (weightless & ~units["optional"] & ~units["required"])
-        )
-        if not self.corpus.lemmas_are_spelled:
-            # With no lemma to show where stems end, a singular would claim their last letter: tal-o, tal-o-n.
-            units["reluctance"] = self.priors.reluctance * shares * (weightless & ~units["optional"])
+        usual = self.priors.empty * (0.05 + 0.95 * shares) ** self.priors.commonness
+        units["empty"] = np.select([units["optional"], required], [0.5, 1e-9], usual)
+        units["empty_strength"] = np.where(required, 1e9, self.priors.empty_strength)
         return units
 
     def _enter_rulings(self, ruling: int, affixes: Sequence[Affix]) -> None:
@@ -182,8 +188,8 @@ class Sampler:
         """Call each on no words, so that the first compilation is over before progress is counted."""
         none, rows = np.zeros(0, np.int64), np.zeros((0, 5), np.int64)
         lattice.sweep(*self.arrays(), none, 1.0)
-        moves.list_moves(self.text, self.words, none, SHIFTS, rows)
-        moves.try_moves(*self.arrays(), rows, np.zeros(0, PATH), np.zeros(0))
+        moves.list_moves(self.table, self.text, self.words, none, SHIFTS, rows)
+        moves.try_moves(*self.arrays(), rows, np.zeros(0, PATH), np.zeros(0), np.zeros(0), 0.0)
 
     def effort(self, chosen: Array) -> Array:
         """What each word's lattice costs, roughly."""
@@ -204,19 +210,38 @@ class Sampler:
             lattice.sweep(*self.arrays(), batch, sharpness)
 
     def move(self, chosen: Array, kinds: Array) -> None:
-        """Try changing each group of the chosen words that have something in common, in random order."""
-        each = len(kinds) + 2 * self.words["size"][chosen].astype(np.int64)
+        """Try changing each group of the chosen words that have something in common, in random order.
+
+        A change that has lost badly is not tried again while its group stays about as large.
+        """
+        rows = self.groups(chosen, kinds)
+        groups, where, sizes = np.unique(rows[:, 0], return_inverse=True, return_counts=True)
+        growth = sizes / np.array([self.lost.get(group, np.inf) for group in groups.tolist()])
+        rows = rows[(abs(growth - 1) > 0.3)[where]]
+        lost = rows[self.gains(rows, 0.0) < -_LOST, 0]
+        self.lost.update(zip(lost.tolist(), sizes[np.searchsorted(groups, lost)].tolist(), strict=True))
+
+    def groups(self, chosen: Array, kinds: Array) -> Array:
+        """The moves of these kinds, as rows of (group, word, kind, piece, step), each group's together."""
+        each = len(kinds) + self.words["size"][chosen].astype(np.int64)
         rows = np.zeros(((self.words["path"]["size"][chosen] * each).sum(), 5), np.int64)
-        rows = rows[: moves.list_moves(self.text, self.words, self.random.permutation(chosen), kinds, rows)]
-        shuffled_groups = rows[:, 0] * (2 * self.random.integers(2**40) + 1)
-        rows = _distinct_groups(rows[np.argsort(shuffled_groups, kind="stable")])
-        saved, scores = np.zeros(len(chosen), PATH), np.zeros(len(chosen))
+        listed = moves.list_moves(
+            self.table, self.text, self.words, self.random.permutation(chosen), kinds, rows
+        )
+        shuffled_groups = rows[:listed, 0] * (2 * self.random.integers(2**40) + 1)
+        return _distinct_groups(rows[np.argsort(shuffled_groups, kind="stable")])
+
+    def gains(self, rows: Array, least: float) -> Array:
+        """What each group gains, at its first row. It is changed if that is more than about `least`."""
+        saved, scores, gains = np.zeros(len(self.words), PATH), np.zeros(len(self.words)), np.zeros(len(rows))
         firsts = np.flatnonzero(np.diff(rows[:, 0])) + 1
-        rate = 1.0 if kinds is REDOS else 0.1
-        spent = np.cumsum(self.effort(rows[:, 1]) * rate)[firsts - 1]
-        for part in np.split(rows, firsts[np.flatnonzero(np.diff(spent // _BATCH))]):
-            moves.try_moves(*self.arrays(), part, saved, scores)
-            self.tick(self.effort(part[:, 1]).sum() * rate)
+        effort = self.effort(rows[:, 1]) * np.where(rows[:, 2] < moves.REDO_MORPH, 0.1, 1)
+        for start, end in pairwise(
+            [0, *firsts[np.flatnonzero(np.diff(effort.cumsum()[firsts - 1] // _BATCH))], len(rows)]
+        ):
+            moves.try_moves(*self.arrays(), rows[start:end], saved, scores, gains[start:end], least)
+            self.tick(effort[start:end].sum())
+        return gains
 
     def pieces(self, chosen: Array) -> Analyses:
         """The analyses of those of the chosen words that have one."""
@@ -238,16 +263,10 @@ class Sampler:
             for word, size, numbers, ends in rows
         }
 
-    def adopt(self, analyses: Analyses) -> None:
-        """Start from these analyses, where they fit the words' units. `recount` must follow."""
-        paths, allowed = self.words["path"], self.words["units"]
-        for word, pieces in analyses.items():
-            numbers = [self.numbers[unit] for unit, _ in pieces]
-            fits = len(set(numbers)) == len(numbers) and set(numbers) <= {*allowed[word].tolist()}
-            if fits and not self.words["approved"][word]:
-                paths["size"][word], self.words["seated"][word] = len(pieces), True
-                paths["units"][word, : len(pieces)] = numbers
-                paths["ends"][word, : len(pieces)] = list(accumulate([len(string) for _, string in pieces]))
+    def make_room(self) -> None:
+        """For the units that have been numbered since the last count."""
+        if len(self.units) < len(self.numbers):
+            self.units = np.concatenate([self.units, self._blank_units()[len(self.units) :]])
 
     def extended(self, numbers: Units, text: Array, words: Array) -> "Sampler":
         """A copy with more words, which are not counted, and any more units that they need."""
@@ -258,8 +277,8 @@ class Sampler:
             self.table.copy(),
             np.zeros(1, SCRATCH),
         )
-        chain.units = chain._blank_units()
-        chain.units[: len(self.units)] = self.units
+        chain.units, chain.lost = self.units.copy(), {}
+        chain.make_room()
         return chain
 
 
@@ -276,7 +295,7 @@ def _distinct_groups(rows: Array) -> Array:
     firsts = np.flatnonzero(np.diff(rows[:, 0], prepend=0))
     sizes = np.diff(firsts, append=len(rows))
     _, word, kind, piece, step = rows.T
-    family = np.digitize(kind, [moves.SWAP_MORPH, moves.REDO_MORPH])
+    family = np.digitize(kind, [moves.SWAP, moves.REDO_MORPH])
     deeds = (word * 2**24 + piece * (family < 2) * 2**16 + step * 4 + family) * counts.HASH_BASE
     wanted = np.zeros(len(firsts), bool)
     wanted[np.unique(np.add.reduceat(deeds ^ deeds >> 29, firsts), return_index=True)[1]] = True

@@ -26,12 +26,11 @@ from segkit.models.aligner.records import (
 )
 
 # What a key counts.
-ANY_AFFIX, GLOSS, GLOSS_TOTAL, ALLOMORPH, SOUND, HARMONY, NEIGHBOUR, ORDER = map(int64, range(1, 9))
-ANY_STEM, LEMMA_STEM, LEMMA_TOKENS, LEMMA_TYPES, VARIANT, KNOWN, REJECTED = map(int64, range(9, 16))
-THEME, THEME_TOKENS, EXCESS, ROOT = map(int64, range(16, 20))
-WHOLE = 60  # An edit's weight is shared among the words that have its stem, in this many parts.
+DISH, AFFIX, SETTING, ANY_AFFIX, GLOSS, GLOSS_TOTAL, ORDER = map(int64, range(1, 8))
+LEMMA, ANY_STEM, ORIGIN, EDITS, SHAPES, KNOWN, REJECTED, EXCESS = map(int64, range(8, 16))
+FIRST, REST, VOWELS, ALLOMORPH = map(int64, range(16, 20))
 PARTS = 1000  # An excess is kept as a whole number of these.
-APPROVED_WEIGHT = 3  # An approved word counts as this many.
+LOW = 0xFFFFFFFF  # The lower half of a number.
 SPACE = ord(" ") + 1
 HASH_BASE = 0x2545F4914F6CDD1D
 POWERS = np.cumprod(np.array([1] + [HASH_BASE] * POSITIONS, dtype=np.int64))
@@ -40,8 +39,8 @@ POWERS = np.cumprod(np.array([1] + [HASH_BASE] * POSITIONS, dtype=np.int64))
 @compiled
 def key(kind: int, first: int, second: int) -> int:
     mixed = (first * 32 + kind) * 0x2127599BF4325C37
-    mixed = (mixed ^ (mixed >> 29) ^ second) * 0x369DEA0F31A53F85
-    return (mixed ^ (mixed >> 32)) | 1
+    mixed = (mixed ^ (mixed >> 32 & LOW) ^ second) * 0x369DEA0F31A53F85
+    return (mixed ^ (mixed >> 32 & LOW)) | 1
 
 
 @inner
@@ -82,6 +81,18 @@ def bump(table: Array, wanted: int, change: int) -> int:
     return -1
 
 
+@inner
+def serve(table: Array, urn: int, dish: int, sign: int) -> bool:
+    """Put a draw into an urn, or take it out. Returns whether it is the only one of its kind there.
+
+    Only such a draw is passed on to the next, more general urn. An urn's own key holds its draws, and in
+    the upper half their kinds.
+    """
+    alone = bump(table, key(DISH, urn, dish), sign)
+    bump(table, urn, sign + (alone << 32))
+    return alone != 0
+
+
 @compiled
 def enter_excesses(table: Array, rows: Array) -> None:
     for row in rows:
@@ -101,6 +112,8 @@ def index_text(text: Array) -> None:
         here, back = text[at], text[len(text) - 1 - at]
         if here.sound != EDGE:
             here.hash = text[at - 1].hash * HASH_BASE + here.code
+            here.shape = text[at - 1].shape * HASH_BASE + (1 if here.sound == VOWEL else here.code)
+            here.beats = text[at - 1].beats * HASH_BASE + (here.sound == VOWEL)
             here.spaces = text[at - 1].spaces + (here.code == SPACE)
             here.vowels[SUFFIX] = here.letter if here.sound == VOWEL else text[at - 1].vowels[SUFFIX]
         if back.sound != EDGE:
@@ -116,14 +129,40 @@ def gram_rows(text: Array, start: int, at: int) -> tuple[int, int, int, int]:
 
 
 @inner
-def junction(text: Array, side: int, start: int, end: int) -> tuple[int, int, int]:
-    """The place of the grapheme that an affix attaches to, and the affix's own nearest sound and vowel."""
-    step = 2 * side - 1
-    at = start if side == SUFFIX else end - 1
-    neighbour, sound = at - step, text[at].sound
-    while start <= at < end and text[at].sound != VOWEL:
-        at += step
-    return neighbour, int64(sound), int64(text[at].letter) if start <= at < end else 0
+def shaped(text: Array, start: int, end: int) -> int:
+    """The hash of a span's shape, in which all vowels are alike."""
+    return text[end - 1].shape - text[start - 1].shape * POWERS[end - start]
+
+
+@inner
+def affix_urns(
+    text: Array, own: int, side: int, start: int, end: int
+) -> tuple[int, int, int, int, int, int, int]:
+    """A shape's letter next to the stem, and the urns for what may decide an allomorph.
+
+    That letter is counted for the unit, by vowel or consonant beside it, and by the letter there. The rest
+    of the shape goes by what is on its far side. Its vowels are counted by their places, and also by the
+    nearest vowel towards the stem.
+    """
+    inside, outside = (text[start - 1], text[end]) if side else (text[end], text[start - 1])
+    first = shaped(text, start, start + 1) if side else shaped(text, end - 1, end)
+    vowels = key(VOWELS, own, text[end - 1].beats - text[start - 1].beats * POWERS[end - start])
+    return (
+        first,
+        key(FIRST, own, int64(NONE)),
+        key(FIRST, own, int64(inside.sound)),
+        key(FIRST, own, 3 + inside.letter),
+        key(REST, own, 3 * first + (EDGE if outside.code == SPACE else outside.sound)),
+        vowels,
+        key(SETTING, vowels, int64(inside.vowels[side])),
+    )
+
+
+@inner
+def stem_urns(text: Array, word: Record, start: int, end: int) -> tuple[int, int]:
+    """A lemma's own urn, and the one for vowel, consonant or edge on each side."""
+    own = key(LEMMA, int64(word.lemma), int64(0))
+    return own, key(SETTING, own, 3 * text[start - 1].sound + text[end].sound)
 
 
 @inner
@@ -133,171 +172,186 @@ def set_out(table: Array, text: Array, words: Array, word: Record, scratch: Reco
         for kind in range(6):
             scratch.grams[at, kind] = -1.0
         scratch.edits[at, 0] = scratch.edits[at, 1] = -1.0
-    scratch.lemma[0] = count(table, key(LEMMA_TOKENS, word.lemma, 0))
-    scratch.lemma[1] = count(table, key(LEMMA_TYPES, word.lemma, 0))
-    scratch.source[0], scratch.source[1] = word.spelling[0], word.spelling[1]
-    if _match(text, word, scratch):
-        return
+    scratch.match[2] = 0
+    best = _match(text, word, scratch, int64(word.spelling[0]), int64(word.spelling[1]), int64(0))
     for k in range(3):
-        if word.kin[k] >= 0 and words[word.kin[k]].seated:
+        whole = 0 < scratch.match[2] == scratch.source[1] - scratch.source[0]
+        if word.kin[k] >= 0 and words[word.kin[k]].seated and not whole:
             other = words[word.kin[k]]
-            reached = other.start
+            reached = int64(other.start)
             for piece in range(other.path.size):
+                end = int64(other.start + other.path.ends[piece])
                 if other.path.units[piece] == STEM:
-                    scratch.source[0], scratch.source[1] = reached, other.start + other.path.ends[piece]
-                reached = other.start + other.path.ends[piece]
-            if _match(text, word, scratch):
-                return
+                    best = _match(text, word, scratch, reached, end, best)
+                reached = end
 
 
 @inner
-def _match(text: Array, word: Record, scratch: Record) -> bool:
-    """Find the longest stretch that the word shares with the source, if it is more than chance."""
-    best, start, end = 0, scratch.source[0], scratch.source[1]
+def _match(text: Array, word: Record, scratch: Record, start: int, end: int, best: int) -> int:
+    """Take this span for the source if the word shares more than `best` letters with it. Returns the best.
+
+    They must be in one stretch, vowels aside, and too many to be an accident.
+    """
     for there in range(start, end):
         for here in range(word.start, word.start + word.length):
             if end - there <= best:
                 break
-            run = 0
-            while there + run < end and text[here + run].code == text[there + run].code:
-                run += 1
-            if run > best:
-                best = run
-                scratch.match[0], scratch.match[1] = here, there
-    scratch.match[2] = best if 3 * best >= end - start else 0
-    return scratch.match[2] > 0
+            run = alike = 0
+            while there + run < end:
+                ours, theirs = text[here + run], text[there + run]
+                same, run = ours.plain == theirs.plain, run + 1
+                if not (same or (alike and ours.sound == theirs.sound == VOWEL)):
+                    break
+                alike += same
+                if alike > best and 3 * alike >= end - start:
+                    best, scratch.match[0], scratch.match[1], scratch.match[2] = alike, here, there, run
+                    scratch.source[0], scratch.source[1] = start, end
+    return best
 
 
 @inner
 def edit(text: Array, scratch: Record, side: int, at: int) -> tuple[int, int, int, int, int]:
     """How a stem that begins (PREFIX) or ends (SUFFIX) at `at` departs from the source at that edge.
 
-    Returns the edit's key, the source's outermost letter, the edit's shape, and the span that it adds.
-    From `kitap` to `kitab`, the tail drops `p` and adds `b`.
+    Returns the span that it drops, the span that it adds, and how many letters it keeps beyond them: `k`,
+    `g` and 1, from `kuponki` to `kupongi`.
     """
-    shift = scratch.match[1] - scratch.match[0]
+    shift, beyond = scratch.match[1] - scratch.match[0], 0
     if side == SUFFIX:
-        kept = min(at, scratch.match[0] + scratch.match[2])
-        start, end, gone, till = kept, at, kept + shift, scratch.source[1]
-        letter = int64(text[till - 1].letter)
+        start = min(at, scratch.match[0] + scratch.match[2])
+        gone, till, end = start + shift, scratch.source[1], at
     else:
-        kept = max(at, scratch.match[0])
-        start, end, gone, till = at, kept, scratch.source[0], kept + shift
-        letter = int64(text[gone].letter)
-    found = key(VARIANT, key(side, letter, spelled(text, gone, till)), spelled(text, start, end))
-    return found, letter, EDIT * min(till - gone, EDIT - 1) + min(end - start, EDIT - 1), start, end
+        end = max(at, scratch.match[0])
+        gone, till, start = scratch.source[0], end + shift, at
+    while (
+        gone < till
+        and start < end
+        and text[till - 1 if side else gone].plain == text[end - 1 if side else start].plain
+    ):
+        gone, till, start, end, beyond = (
+            gone + 1 - side,
+            till - side,
+            start + 1 - side,
+            end - side,
+            beyond + 1,
+        )
+    return gone, till, start, end, beyond
 
 
 @inner
-def tally(model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record) -> None:
+def edit_draws(text: Array, scratch: Record, side: int, at: int) -> tuple[int, int, int, int]:
+    """The urn for the source's outermost letter and the edit in it, and the same for the edit's lengths."""
+    gone, till, start, end, beyond = edit(text, scratch, side, at)
+    setting = 3 * side + text[at - 1 + side].sound
+    return (
+        key(EDITS, setting, int64(text[scratch.source[side] - side].letter)),
+        key(DISH, spelled(text, gone, till) + beyond, spelled(text, start, end)),
+        key(SHAPES, setting, int64(0)),
+        1 + EDIT * (EDIT * min(beyond, 1) + min(till - gone, EDIT - 1)) + min(end - start, EDIT - 1),
+    )
+
+
+@inner
+def is_variant(scratch: Record, start: int, end: int) -> bool:
+    """Whether a stem has some of the stretch that its word shares with the source."""
+    return max(start, scratch.match[0]) < min(end, scratch.match[0] + scratch.match[2])
+
+
+@inner
+def tally(
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record, stem: bool
+) -> None:
     """Put a word's path into the counts, or take it out if it is in. Putting it in needs `set_out` first."""
     sign = -1 if word.seated else 1
     word.seated = not word.seated
-    weight = sign * (APPROVED_WEIGHT if word.approved else 1)
     path, side, first, start = word.path, int64(PREFIX), 0, int64(word.start)
     for k in range(word.size):
-        units[word.units[k]].words += weight
+        units[word.units[k]].words += sign
     for piece in range(path.size):
-        unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
-        if unit == STEM:
-            _tally_stem(model, table, text, word, scratch, start, end, sign)
+        number, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
+        string, unit = spelled(text, start, end), units[number]
+        if number == STEM:
+            own, setting = stem_urns(text, word, start, end)
+            if stem and serve(table, setting, string, sign):
+                _tally_edits(table, text, scratch, key(ORIGIN, setting, string), start, end, sign)
+                if serve(table, own, string, sign):
+                    _tally_stem(model, table, text, start, end, sign)
             side, first = int64(SUFFIX), piece
         else:
-            _tally_affix(model, table, text, units[unit], unit, side, start, end, weight)
-            units[unit].outer += weight * (path.units[piece - 1 if side else piece + 1] != STEM)
-            if units[unit].optional:
-                themes = key(THEME_TOKENS, word.lemma, unit)
-                bump(table, themes, weight)
-                bump(table, key(THEME, themes, spelled(text, start, end)), weight)
+            unit.tokens[side] += sign
+            own, shape = key(AFFIX, number, side), shaped(text, start, end)
+            letter, anywhere, by_sound, by_letter, rest, vowels, harmony = affix_urns(
+                text, own, side, start, end
+            )
+            for urn in (anywhere, by_sound, by_letter):
+                serve(table, urn, letter, sign)
+            for urn in (own, rest):
+                serve(table, urn, shape, sign)
+            if serve(table, harmony, string - shape, sign):
+                serve(table, vowels, string - shape, sign)
+            if bump(table, key(ALLOMORPH, own, string), sign):
+                _tally_allomorph(model, table, text, unit, side, start, end, sign)
             for earlier in range(first, piece):
                 other = int64(path.units[earlier])
                 if other:
-                    bump(table, key(ORDER, other, unit), weight)
-                    units[other].ahead[0] += weight
-                    units[unit].ahead[1] += weight
+                    bump(table, key(ORDER, other, number), sign)
+                    units[other].ahead[0] += sign
+                    unit.ahead[1] += sign
         start = end
 
 
 @inner
-def _tally_stem(
-    model: Record, table: Array, text: Array, word: Record, scratch: Record, start: int, end: int, sign: int
+def _tally_edits(
+    table: Array, text: Array, scratch: Record, origin: int, start: int, end: int, sign: int
 ) -> None:
-    string, lemma = spelled(text, start, end), int64(word.lemma)
-    bump(table, key(LEMMA_TOKENS, lemma, 0), sign)
-    if bump(table, key(LEMMA_STEM, lemma, string), sign):
-        bump(table, key(LEMMA_TYPES, lemma, 0), sign)
-        model.stems += sign
-        if bump(table, key(ANY_STEM, 0, string), sign):
-            model.stem_types += sign
-            model.stem_letters += sign * (end - start)
-            model.stem_lengths[end - start] += sign
-            for at in range(start, end + 1):
-                letter = text[at].letter if at < end else uint8(EDGE)
-                for row in gram_rows(text, start, at):
-                    was = model.grams[row, letter]
-                    model.grams[row, letter] = was + sign
-                    model.gram_totals[row, 0] += sign
-                    model.gram_totals[row, 1] += sign * (was == 0 or was + sign == 0)
-    if sign > 0 and scratch.match[2] != NONE:  # With NONE, it is put back just as it was taken out.
-        word.edit_weight = 0
-        if scratch.match[2] and start < scratch.match[0] + scratch.match[2] and end > scratch.match[0]:
-            word.edit_weight = max(1, WHOLE // count(table, key(LEMMA_STEM, lemma, string)))
-            for side in range(2):
-                found = edit(text, scratch, side, end if side else start)
-                word.edit_keys[side], word.edit_letters[side], word.edit_shapes[side] = found[:3]
-    change = sign * word.edit_weight
-    if change:
-        model.edit_total += change
-        for side in range(2):
-            bump(table, word.edit_keys[side], change)
-            model.edits[side, word.edit_letters[side]] += change
-            model.shapes[side, word.edit_shapes[side]] += change
+    """The source may change while a variant lasts, so its edits are kept in the table, under `origin`."""
+    for side in range(2):
+        draws = scratch.origin[side]
+        for k in range(4):
+            place = key(ORIGIN, origin, 4 * side + k)
+            if sign < 0:
+                draws[k] = count(table, place)
+            elif scratch.match[2] != NONE:  # With NONE, they are put back just as they were taken out.
+                variant = is_variant(scratch, start, end)
+                draws[k] = edit_draws(text, scratch, side, end if side else start)[k] if variant else 0
+            if draws[k]:
+                bump(table, place, sign * draws[k])
+        if draws[0] and serve(table, draws[0], draws[1], sign):
+            serve(table, draws[2], draws[3], sign)
 
 
 @inner
-def _tally_affix(
-    model: Record,
-    table: Array,
-    text: Array,
-    unit: Record,
-    number: int,
-    side: int,
-    start: int,
-    end: int,
-    weight: int,
+def _tally_stem(model: Record, table: Array, text: Array, start: int, end: int, sign: int) -> None:
+    model.stems += sign
+    if bump(table, key(ANY_STEM, 0, spelled(text, start, end)), sign):
+        model.stem_types += sign
+        model.stem_letters += sign * (end - start)
+        model.stem_lengths[end - start] += sign
+        for at in range(start, end + 1):
+            letter = text[at].letter if at < end else uint8(EDGE)
+            for row in gram_rows(text, start, at):
+                was = model.grams[row, letter]
+                model.grams[row, letter] = was + sign
+                model.gram_totals[row, 0] += sign
+                model.gram_totals[row, 1] += sign * (was == 0 or was + sign == 0)
+
+
+@inner
+def _tally_allomorph(
+    model: Record, table: Array, text: Array, unit: Record, side: int, start: int, end: int, sign: int
 ) -> None:
     string = spelled(text, start, end)
-    allomorph = key(ALLOMORPH, 2 * number + side, string)
-    unit.tokens[side] += weight
-    sign = bump(table, allomorph, weight)
-    if sign:
-        bump(table, key(ANY_AFFIX, side, string), sign)
-        bump(table, key(GLOSS, 2 * unit.gloss + side, string), sign)
-        bump(table, key(GLOSS_TOTAL, unit.gloss, 0), sign)
-        unit.types += sign
-        unit.lengths[min(end - start, LONGEST)] += sign
-        model.affix_types[side] += sign
-        model.affix_lengths[min(end - start, LONGEST)] += sign
-        for depth in range(end - start):
-            here, row = text[end - 1 - depth if side else start + depth], min(depth, DEPTH - 1)
-            unit.letters[row, here.letter] += sign
-            unit.reach[row, here.sound] += sign
-            unit.reach[row, EDGE] += sign
-            unit.bag[here.letter] += sign
-            unit.bag_sounds[here.sound] += sign
-    place, sound, vowel = junction(text, side, start, end)
-    neighbour = text[place]
-    trigger = int64(neighbour.vowels[side])
-    bump(table, key(SOUND, neighbour.sound, allomorph), weight)
-    bump(table, key(HARMONY, trigger, allomorph), weight)
-    bump(table, key(NEIGHBOUR, neighbour.letter, allomorph), weight)
-    unit.sounds[neighbour.sound] += weight
-    unit.vowels[trigger] += weight
-    unit.neighbours[neighbour.letter] += weight
-    model.neighbours[side, neighbour.letter] += weight
-    for row in (sound, 3):
-        model.junctions[side, row, neighbour.sound] += weight
-        model.junctions[side, row, 3] += weight
-    for row in (vowel, LETTERS):
-        model.harmony[side, row, trigger] += weight
-        model.harmony[side, row, LETTERS] += weight
+    bump(table, key(ANY_AFFIX, side, string), sign)
+    bump(table, key(GLOSS, 2 * unit.gloss + side, string), sign)
+    bump(table, key(GLOSS_TOTAL, unit.gloss, 0), sign)
+    unit.types += sign
+    unit.lengths[min(end - start, LONGEST)] += sign
+    model.affix_types[side] += sign
+    model.affix_lengths[min(end - start, LONGEST)] += sign
+    for depth in range(end - start):
+        here, row = text[end - 1 - depth if side else start + depth], min(depth, DEPTH - 1)
+        unit.letters[row, here.letter] += sign
+        unit.reach[row, here.sound] += sign
+        unit.reach[row, EDGE] += sign
+        unit.bag[here.letter] += sign
+        unit.bag_sounds[here.sound] += sign

@@ -15,16 +15,24 @@ from segkit.models.aligner.records import (
     CANDIDATES,
     LIKELY_STEM,
     LONGEST,
+    NO,
     NONE,
     STEM,
+    YES,
     Array,
     Record,
-    boolean,
     compiled,
     inner,
     int64,
 )
-from segkit.models.aligner.weights import SCALE, affix_weight, precedes, prefixed, presence, stem_weight
+from segkit.models.aligner.weights import (
+    SCALE,
+    affix_weight,
+    precedes,
+    prefixed,
+    presence,
+    stem_weight,
+)
 
 NEGLIGIBLE = 1e-4  # Orders this much less likely than the best are left out.
 _DRAWS = 12
@@ -33,10 +41,15 @@ _DRAWS = 12
 @inner
 def list_items(model: Record, table: Array, units: Array, word: Record, scratch: Record) -> None:
     """Note the word's items, their weights when empty, and the probability of each order of two."""
-    scratch.size, scratch.items[0], scratch.empty[0] = word.size + 1, STEM, 0.0
-    for a in range(1, scratch.size):
-        number = scratch.items[a] = int64(word.units[a - 1])
+    scratch.size, scratch.items[0], scratch.empty[0] = 1, STEM, 0.0
+    for k in range(word.size):
+        a, number = scratch.size, int64(word.units[k])
         empty, overt = presence(model, units[number])
+        if overt < model.unheard * empty and not (
+            word.approved or units[number].heavy or units[number].optional
+        ):
+            continue
+        scratch.size, scratch.items[a] = a + 1, number
         scratch.empty[a] = empty / overt
         left = prefixed(model, units[number])
         scratch.before[a, 0], scratch.before[0, a] = left, 1 - left
@@ -297,10 +310,10 @@ def sweep(
     for number in chosen:
         word = words[number]
         if word.seated:
-            tally(model, table, text, units, word, scratch)
+            tally(model, table, text, units, word, scratch, YES)
         set_out(table, text, words, word, scratch)
         if resample(model, table, text, units, word, scratch, sharpness):
-            tally(model, table, text, units, word, scratch)
+            tally(model, table, text, units, word, scratch, YES)
 
 
 @inner
@@ -319,6 +332,7 @@ def decode(
     words: Array,
     scratches: Array,
     chosen: Array,
+    say: float,
     found: Array,
     totals: Array,
 ) -> None:
@@ -331,7 +345,7 @@ def decode(
         word = words[chosen[row]]
         seated, approved = word.seated, word.approved
         if seated:
-            tally(model, table, text, units, word, scratch)
+            tally(model, table, text, units, word, scratch, YES)
         word.approved = False
         model.random = np.uint64(text[word.start + word.length - 1].hash)  # No word depends on its batch.
         set_out(table, text, words, word, scratch)
@@ -341,11 +355,11 @@ def decode(
             for item in range(1, scratch.size):
                 orders *= presence(model, units[scratch.items[item]])[1]
             totals[row] += total * orders
-            _gather(model, table, text, units, word, scratch, total, found[row])
+            _gather(model, table, text, units, word, scratch, total / say, found[row])
         word.approved = approved
         if seated:
             scratch.match[2] = NONE
-            tally(model, table, text, units, word, scratch)
+            tally(model, table, text, units, word, scratch, YES)
 
 
 @inner
@@ -367,7 +381,7 @@ def _gather(
                 model,
                 word,
                 scratch,
-                boolean(False),
+                NO,
                 0.0 if attempt == 0 else 1.0 if attempt < 6 else 0.4,
                 scratch.drawn[drawn],
             )
@@ -378,7 +392,7 @@ def _gather(
             drawn += new
     for k in range(drawn):
         signature = hold(word, scratch.drawn[k], scratch)
-        share = fill(model, table, text, units, word, scratch, boolean(True)) / total
+        share = fill(model, table, text, units, word, scratch, YES) / total
         slot = found[0]
         for other in found:
             if other.signature == signature or (slot.signature != signature and other.share < slot.share):
@@ -390,4 +404,4 @@ def _gather(
         slot.share += share
         if share > slot.best:
             slot.best = share
-            draw(model, word, scratch, boolean(True), 0.0, slot.path)
+            draw(model, word, scratch, YES, 0.0, slot.path)

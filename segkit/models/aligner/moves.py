@@ -6,14 +6,27 @@ something in common are changed together, and the change is kept if it makes the
 
 import numpy as np
 
-from segkit.models.aligner.counts import key, set_out, spelled, tally, uniform
+from segkit.models.aligner.counts import (
+    AFFIX,
+    DISH,
+    count,
+    key,
+    set_out,
+    shaped,
+    spelled,
+    stem_urns,
+    tally,
+    uniform,
+)
 from segkit.models.aligner.lattice import copy_path, resample
 from segkit.models.aligner.records import (
+    ITEMS,
     LONGEST,
     NONE,
     PREFIX,
     STEM,
     SUFFIX,
+    YES,
     Array,
     Record,
     compiled,
@@ -22,12 +35,14 @@ from segkit.models.aligner.records import (
 )
 from segkit.models.aligner.weights import path_score
 
-# What the words of a group have in common. The first five move a cut.
-OUTER_MORPH, OUTER_UNIT, INNER_MORPH, INNER_UNIT, ANY_LETTERS, SWAP_MORPH, SWAP_UNIT = range(7)
-REDO_MORPH, REDO_UNIT, REDO_CELL, REDO_LEMMA = range(7, 11)
+# A kind below SWAP moves a cut. Its digits in threes say what the words of a group have in common: on the
+# outer side of the cut, on the inner side, and in the letters that move, whose UNIT is their shape.
+ANY, UNIT, MORPH = range(3)
+SWAP, REDO_MORPH, REDO_UNIT, REDO_CELL, REDO_LEMMA = range(27, 32)
 ALL = 99  # As a step: all the letters of the morph that shrinks.
+TRIM = 98  # As a step: those that it has beyond a shorter shape of its own.
 FLIP = 1  # As the step of REDO_UNIT: on the other side of the stem.
-_HOPELESS = 40.0
+_HOPELESS = 120.0
 
 
 @inner
@@ -45,13 +60,32 @@ def _side(word: Record, piece: int) -> int:
 
 
 @inner
-def _morph(text: Array, word: Record, piece: int) -> int:
-    start, end = _span(word, piece)
-    return key(0, int64(word.path.units[piece]), spelled(text, start, end))
+def _likeness(text: Array, word: Record, piece: int, degree: int) -> int:
+    unit, (start, end) = int64(word.path.units[piece]), _span(word, piece)
+    if degree != MORPH:
+        return degree * (1 + unit)
+    return key(0, unit, spelled(text, start, end) if unit == STEM else shaped(text, start, end))
 
 
 @inner
-def _moved_cut(word: Record, piece: int, step: int) -> tuple[int, int, int]:
+def _surplus(table: Array, text: Array, word: Record, piece: int, leading: bool) -> int:
+    """The letters at one end of a morph without which it has its commonest shorter shape, or else ALL."""
+    unit, (start, end), found, most = int64(word.path.units[piece]), _span(word, piece), ALL, 0
+    for size in range(1, end - start):
+        low, high = (start + size, end) if leading else (start, end - size)
+        if unit == STEM:
+            string = spelled(text, low, high)
+            uses = count(table, key(DISH, stem_urns(text, word, low, high)[0], string))
+            uses += string == spelled(text, word.spelling[0], word.spelling[1])
+        else:
+            uses = count(table, key(DISH, key(AFFIX, unit, _side(word, piece)), shaped(text, low, high)))
+        if uses > most:
+            found, most = size, uses
+    return found
+
+
+@inner
+def _moved_cut(table: Array, text: Array, word: Record, piece: int, step: int) -> tuple[int, int, int]:
     """For a step that lengthens the affix `piece` at its inner edge, or shortens it if negative: the piece
     on the other side of that edge, and the cut before and after. The piece is NONE if it cannot be done."""
     suffix = _side(word, piece) == SUFFIX
@@ -61,6 +95,8 @@ def _moved_cut(word: Record, piece: int, step: int) -> tuple[int, int, int]:
     giver, taker = (inner, piece) if step > 0 else (piece, inner)
     spare, held = (high - low, end - start) if step > 0 else (end - start, high - low)
     size = spare if abs(step) == ALL else abs(step)
+    if abs(step) == TRIM:
+        size = _surplus(table, text, word, giver, (giver > taker))
     if size > spare or (size == spare and word.path.units[giver] == STEM):
         return NONE, 0, 0
     if word.path.units[taker] != STEM and held + size > LONGEST:
@@ -70,7 +106,7 @@ def _moved_cut(word: Record, piece: int, step: int) -> tuple[int, int, int]:
 
 
 @inner
-def _group(text: Array, word: Record, kind: int, piece: int, step: int) -> int:
+def _group(table: Array, text: Array, word: Record, kind: int, piece: int, step: int) -> int:
     """What the word would have in common with the others of its group, or 0 if the move does not apply."""
     if word.approved or not word.seated or not word.size or piece >= word.path.size:
         return 0
@@ -79,27 +115,26 @@ def _group(text: Array, word: Record, kind: int, piece: int, step: int) -> int:
         return 0 if piece else key(kind, int64(word.cell if kind == REDO_CELL else word.lemma), step)
     if unit == STEM:
         return 0
-    own = _morph(text, word, piece) if kind in (OUTER_MORPH, SWAP_MORPH, REDO_MORPH) else unit
+    degree = kind // 9 if kind < SWAP else MORPH if kind in (SWAP, REDO_MORPH) else UNIT
+    own = _likeness(text, word, piece, degree)
     if kind >= REDO_MORPH:
         return key(kind, own, step * (1 + _side(word, piece)))
-    if kind >= SWAP_MORPH:  # Here the step is the unit to swap with.
+    if kind >= SWAP:  # Here the step is the unit to swap with.
         for k in range(word.size):
             if word.units[k] == step != unit:
                 return key(kind, own, step)
         return 0
-    inner, cut, moved = _moved_cut(word, piece, step)
+    inner, cut, moved = _moved_cut(table, text, word, piece, step)
     if inner == NONE:
         return 0
-    if kind == INNER_MORPH:
-        own = _morph(text, word, inner)
-    elif kind == INNER_UNIT:
-        own = 2 * word.path.units[inner] + (inner < piece)
-    letters = 0 if kind == ANY_LETTERS else spelled(text, min(cut, moved), max(cut, moved))
-    return key(kind, key(step, own, letters), 0)
+    start, end = min(cut, moved), max(cut, moved)
+    letters = spelled(text, start, end) if kind % 3 == MORPH else shaped(text, start, end) * (kind % 3)
+    beside = 2 * _likeness(text, word, inner, kind // 3 % 3) + (inner < piece)
+    return key(0, key(0, key(word.word_class & 31, 256 * kind + step, own), letters), beside)
 
 
 @compiled
-def list_moves(text: Array, words: Array, chosen: Array, kinds: Array, found: Array) -> int:
+def list_moves(table: Array, text: Array, words: Array, chosen: Array, kinds: Array, found: Array) -> int:
     """Fill `found` with rows of (group, word, kind, piece, step), given `kinds` as rows of (kind, step)."""
     rows = 0
     for number in chosen:
@@ -107,10 +142,10 @@ def list_moves(text: Array, words: Array, chosen: Array, kinds: Array, found: Ar
         for piece in range(word.path.size):
             for k in range(len(kinds)):
                 kind = kinds[k, 0]
-                swaps = kind in (SWAP_MORPH, SWAP_UNIT)
+                swaps = kind == SWAP
                 for other in range(word.size if swaps else 1):
                     step = int64(word.units[other]) if swaps else kinds[k, 1]
-                    group = _group(text, word, kind, piece, step)
+                    group = _group(table, text, word, kind, piece, step)
                     if group:
                         found[rows, 0], found[rows, 1], found[rows, 2] = group, number, kind
                         found[rows, 3], found[rows, 4] = piece, step
@@ -121,14 +156,14 @@ def list_moves(text: Array, words: Array, chosen: Array, kinds: Array, found: Ar
 @inner
 def _apply(word: Record, kind: int, piece: int, step: int) -> None:
     path = word.path
-    if kind >= SWAP_MORPH:
+    if kind >= SWAP:
         for other in range(path.size):
             if path.units[other] == step:
                 path.units[other] = path.units[piece]
         path.units[piece] = step
         return
-    inner, _, moved = _moved_cut(word, piece, step)
-    path.ends[min(inner, piece)] = moved - word.start
+    suffix = _side(word, piece) == SUFFIX
+    path.ends[piece - suffix] += -step if suffix else step
     kept, reached = 0, 0
     for at in range(path.size):
         if path.ends[at] > reached:
@@ -149,27 +184,49 @@ def try_moves(
     moves: Array,
     saved: Array,
     scores: Array,
-) -> int:
-    """Try each run of `moves` that has one group, and return how many were kept."""
-    first, kept = 0, 0
+    gains: Array,
+    least: float,
+) -> None:
+    """Try each run of `moves` that has one group, and put what it would gain in `gains`, at its first row.
+
+    It is kept if it gains more than `least`, give or take chance.
+    """
+    first = 0
     while first < len(moves):
         last, size, group = first, 0, moves[first, 0]
         while last < len(moves) and moves[last, 0] == group:
             # An earlier move may have changed the word, and a word may have the same thing twice.
-            fits = (
-                _group(text, words[moves[last, 1]], moves[last, 2], moves[last, 3], moves[last, 4]) == group
+            _, number, kind, piece, step = (
+                moves[last, 0],
+                moves[last, 1],
+                moves[last, 2],
+                moves[last, 3],
+                moves[last, 4],
             )
-            if fits and (size == 0 or moves[first + size - 1, 1] != moves[last, 1]):
+            if _group(table, text, words[number], kind, piece, step) == group and (
+                size == 0 or moves[first + size - 1, 1] != number
+            ):
+                if kind < SWAP:  # The step becomes a number of letters.
+                    _, cut, moved = _moved_cut(table, text, words[number], piece, step)
+                    moves[last, 4] = abs(moved - cut) * np.sign(step)
                 for column in range(5):
                     moves[first + size, column] = moves[last, column]
                 size += 1
             last += 1
         if size > 1:
-            kept += _attempt(
-                models[0], table, text, units, words, scratches[0], moves[first : first + size], saved, scores
+            gains[first] = _attempt(
+                models[0],
+                table,
+                text,
+                units,
+                words,
+                scratches[0],
+                moves[first : first + size],
+                saved,
+                scores,
+                least,
             )
         first = last
-    return kept
 
 
 @inner
@@ -183,18 +240,22 @@ def _attempt(
     moves: Array,
     saved: Array,
     scores: Array,
-) -> bool:
+    least: float,
+) -> float:
     """The probability of a group is the product of each word's, given those before it."""
+    stems = moves[0, 2] > SWAP  # Stems stay in the counts unless one may change.
+    for move in moves if moves[0, 2] < SWAP else moves[:0]:
+        word = words[move[1]]
+        stems |= word.path.units[move[3] + 1 - 2 * _side(word, move[3])] == STEM
     for k in range(len(moves) - 1, -1, -1):
         word = words[moves[k, 1]]
         copy_path(word.path, saved[k])
-        tally(model, table, text, units, word, scratch)
-        set_out(table, text, words, word, scratch)
-        scores[k] = path_score(model, table, text, units, word, scratch)
-    gain, changed, done = 0.0, False, 0
-    while done < len(moves) and gain > -_HOPELESS:
+        scores[k] = _take_out(model, table, text, units, words, word, scratch, stems)
+    gain, done = 0.0, 0
+    while done < len(moves) and gain > -_HOPELESS - done:
         word = words[moves[done, 1]]
-        set_out(table, text, words, word, scratch)
+        if stems:
+            set_out(table, text, words, word, scratch)
         if moves[done, 2] < REDO_MORPH:
             _apply(word, moves[done, 2], moves[done, 3], moves[done, 4])
         else:
@@ -204,21 +265,86 @@ def _attempt(
                 unit.side = 1 - _side(word, moves[done, 3])
             resample(model, table, text, units, word, scratch, 1.0)
             unit.side = side
-        step = path_score(model, table, text, units, word, scratch) - scores[done]
-        gain, changed = gain + step, changed or abs(step) > 1e-9
-        tally(model, table, text, units, word, scratch)
+        gain += path_score(model, table, text, units, word, scratch, stems) - scores[done]
+        tally(model, table, text, units, word, scratch, stems)
         done += 1
     chance = uniform(model)
-    if done == len(moves) and (not changed or gain > np.log(chance / (1 - chance))):
-        return changed
-    for k in range(done):
-        tally(model, table, text, units, words[moves[k, 1]], scratch)
-    for k in range(len(moves)):
-        word = words[moves[k, 1]]
-        copy_path(saved[k], word.path)
+    if done < len(moves) or gain < least + np.log(chance / (1 - chance)):
+        for k in range(done):
+            tally(model, table, text, units, words[moves[k, 1]], scratch, stems)
+        for k in range(len(moves)):
+            word = words[moves[k, 1]]
+            copy_path(saved[k], word.path)
+            if stems:
+                set_out(table, text, words, word, scratch)
+            tally(model, table, text, units, word, scratch, stems)
+    return gain * len(moves) / done
+
+
+@inner
+def _take_out(
+    model: Record,
+    table: Array,
+    text: Array,
+    units: Array,
+    words: Array,
+    word: Record,
+    scratch: Record,
+    stem: bool,
+) -> float:
+    """Returns the word's log weight, given those that are left."""
+    tally(model, table, text, units, word, scratch, stem)
+    if stem:
         set_out(table, text, words, word, scratch)
-        tally(model, table, text, units, word, scratch)
-    return False
+    return path_score(model, table, text, units, word, scratch, stem)
+
+
+@inner
+def _exchange(word: Record, other: Record) -> None:
+    word.size, other.size = other.size, word.size
+    word.path.size, other.path.size = other.path.size, word.path.size
+    for k in range(ITEMS):
+        word.units[k], other.units[k] = other.units[k], word.units[k]
+        word.path.units[k], other.path.units[k] = other.path.units[k], word.path.units[k]
+        word.path.ends[k], other.path.ends[k] = other.path.ends[k], word.path.ends[k]
+
+
+@compiled
+def replace(
+    models: Array,
+    table: Array,
+    text: Array,
+    units: Array,
+    words: Array,
+    scratches: Array,
+    chosen: Array,
+    others: Array,
+    least: float,
+) -> float:
+    """Exchange the chosen words' units and paths for those in `others`, and return the gain in log weight.
+
+    A word that is given no path takes its best.
+    """
+    model, scratch, gain = models[0], scratches[0], 0.0
+    for k in range(len(chosen) - 1, -1, -1):
+        gain -= _take_out(model, table, text, units, words, words[chosen[k]], scratch, YES)
+    for k in range(len(chosen)):
+        word = words[chosen[k]]
+        _exchange(word, others[k])
+        set_out(table, text, words, word, scratch)
+        if not word.path.size:
+            word.path.size, word.path.units[0], word.path.ends[0] = 1, STEM, word.length
+            resample(model, table, text, units, word, scratch, 0.0)
+        gain += path_score(model, table, text, units, word, scratch, YES)
+        tally(model, table, text, units, word, scratch, YES)
+    if gain <= least:
+        for number in chosen:
+            tally(model, table, text, units, words[number], scratch, YES)
+        for k in range(len(chosen)):
+            _exchange(words[chosen[k]], others[k])
+            set_out(table, text, words, words[chosen[k]], scratch)
+            tally(model, table, text, units, words[chosen[k]], scratch, YES)
+    return gain
 
 
 @compiled
@@ -229,6 +355,6 @@ def seat(
     total = 0.0
     for number in chosen:
         set_out(table, text, words, words[number], scratches[0])
-        total += path_score(models[0], table, text, units, words[number], scratches[0])
-        tally(models[0], table, text, units, words[number], scratches[0])
+        total += path_score(models[0], table, text, units, words[number], scratches[0], YES)
+        tally(models[0], table, text, units, words[number], scratches[0], YES)
     return total

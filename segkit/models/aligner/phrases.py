@@ -69,19 +69,3 @@ def _suffixing(strings: Sequence[str], lemmas: Sequence[str]) -> bool:
         balance += _shared(word, other) - _shared(word[::-1], other[::-1])
         latest[lemma] = word if lemma else ""
     return balance > 0
-
-
-def stretches(order: Sequence[int], string: str, ends: Sequence[int]) -> list[tuple[int, int]]:
-    """Where each piece of a word that was read in `order` lies in the word as written: (end, piece).
-
-    `string` is the word as read, and `ends` are the ends of its pieces. A moved space joins the letter that
-    it follows in writing.
-    """
-    owners = [0] * len(order)
-    for piece, (start, end) in enumerate(pairwise([0, *ends])):
-        for at in order[start:end]:
-            owners[at] = piece
-    for at, letter in zip(order, string, strict=True):
-        if letter == " " and at < order[0]:
-            owners[at] = owners[at - 1]
-    return [(at, piece) for at, (piece, after) in enumerate(pairwise([*owners, -1]), 1) if piece != after]

@@ -53,10 +53,14 @@ def _record(**fields: object) -> np.dtype[np.void]:
 # One grapheme. Words and spelled lemmas lie end to end, with an EDGE before and after each.
 TEXT = _record(
     hash="i8",  # of the word up to and including this grapheme
+    shape="i8",  # the same with all vowels alike
+    beats="i8",  # the same with all vowels alike, and no consonants
     code="i4",
-    flow="f4",  # its probability after the grapheme before it
-    turn="f4",  # the same for its being a vowel, or a consonant
-    bias="f4",  # how much approved words favour a cut before it
+    plain="i4",  # the same without accents
+    turn="f4",  # the probability of a vowel, or a consonant, after the grapheme before it
+    flow="f4",  # that of this consonant after that grapheme, or of this vowel after the last vowel
+    hint="f4",  # how much the word's lemma, infix or reduplicant favours a cut before it
+    bias="f4",  # the same, with the say of approved words
     spaces="u1",  # in the word up to and including this grapheme
     letter="u1",
     sound="u1",
@@ -74,28 +78,25 @@ WORD = _record(
     spelling=("i4", 2),  # the span of its lemma in the text, if that is spelled like a stem
     kin=("i4", 3),  # its lemma's simplest other words
     cell="i4",
+    word_class="i4",
     size="i2",
     units=("i2", ITEMS),
     pins=("i2", ITEMS),  # the unit that the user gave each piece
     path=PATH,
-    edit_weight="i4",  # The rest is how its stem was counted as a variant, at its head and at its tail.
-    edit_keys=("i8", 2),
-    edit_letters=("i4", 2),
-    edit_shapes=("i4", 2),
 )
 # A feature, or a fused set of them, in one word class.
 UNIT = _record(
     gloss="i4",
     side="i4",  # NONE unless it is held to one side
-    optional="?",  # a morph that marks no listed feature, or the second half of a circumfix
+    optional="?",  # a morph that marks no listed feature, or one that is already marked
     auxiliary="?",  # an optional morph that can only begin a separate word, or as a prefix end one
-    required="?",  # the user says that it has a morph
     empty="f4",  # the prior probability that it has no morph
-    reluctance="f4",  # how much likelier that is where its morph would stand next to the stem
-    toll="f4",  # on its having a morph with another beyond it
+    fused="?",
+    heavy="?",
+    weightless="?",
+    empty_strength="f4",  # the words that this prior is worth
     words="f4",
     tokens=("f4", 2),
-    outer="f4",  # the tokens that have another affix between them and the stem
     types="f4",
     ahead=("f4", 2),  # how often it stands left, and right, of another affix on its side
     lengths=("f4", LONGEST + 2),
@@ -103,33 +104,21 @@ UNIT = _record(
     reach=("f4", (DEPTH, 3)),  # the same by sound; EDGE stands for any
     bag=("f4", LETTERS),
     bag_sounds=("f4", 3),
-    sounds=("f4", 3),  # These three count what it attaches to.
-    vowels=("f4", LETTERS),
-    neighbours=("f4", LETTERS),
 )
 MODEL = _record(
     **dict.fromkeys(Priors._fields, "f8"),
     random="u8",
     rulings="?",  # whether the table holds known or rejected affixes
-    roots="?",  # whether it holds all the auxiliaries that there may be
     frequency=("f8", LETTERS),
     sounds=("f8", 3),
-    lengths=("f8", LONGEST + 2),  # the prior on an affix's length
     grams=("f4", (GRAM_ROWS, LETTERS)),
     gram_totals=("f4", (GRAM_ROWS, 2)),  # tokens and types
     stems="f8",
     stem_types="f8",
     stem_letters="f8",
     stem_lengths=("f8", POSITIONS + 1),
-    edits=("f8", (2, LETTERS)),
-    shapes=("f8", (2, EDIT * EDIT)),
-    edit_total="f8",
     affix_types=("f8", 2),
     affix_lengths=("f8", LONGEST + 2),
-    affix_tokens=("f8", 2),
-    neighbours=("f8", (2, LETTERS)),
-    junctions=("f8", (2, 4, 4)),  # (side, the affix's first sound, its neighbour); the last are totals
-    harmony=("f8", (2, LETTERS + 1, LETTERS + 1)),
     **{_VERSION: "u1"},
 )
 # Working space for one word.
@@ -138,7 +127,7 @@ SCRATCH = _record(
     edits=("f8", (POSITIONS, 2)),
     source=("i8", 2),  # the span of the string that the stem may be a variant of
     match=("i8", 3),  # their longest common stretch: its start in the word and in the source, and length
-    lemma=("f8", 2),  # tokens and types
+    origin=("i8", (2, 4)),  # the edits that were last taken out of the counts
     items=("i8", ITEMS),
     size="i8",
     empty=("f8", ITEMS),
@@ -164,7 +153,7 @@ CANDIDATE = _record(signature="i8", share="f8", best="f8", path=PATH)
 # These casts keep that to once.
 int64: Callable[[Any], int] = cast(Any, np.int64)
 uint8: Callable[[Any], int] = cast(Any, np.uint8)
-boolean: Callable[[Any], bool] = cast(Any, np.bool_)
+YES, NO = cast(tuple[bool, bool], (np.True_, np.False_))
 
 # Kernels allocate nothing, so they do without reference counting.
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "fastmath": {"arcp", "contract", "reassoc"}}

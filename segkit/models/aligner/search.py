@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from math import exp
 
 import numpy as np
 
@@ -9,34 +11,30 @@ from segkit.core.entries import Entry
 from segkit.core.progress import Monitor
 from segkit.grammar.knowledge import Knowledge
 from segkit.models.aligner.approvals import Approvals
-from segkit.models.aligner.auxiliaries import auxiliary_units, find_auxiliaries
 from segkit.models.aligner.chain import REDOS, SHIFTS, Sampler, Units, side_of
 from segkit.models.aligner.corpus import Corpus
-from segkit.models.aligner.economy import economise
-from segkit.models.aligner.edges import pass_links_on, settle_stem_edges
 from segkit.models.aligner.findings import examine
-from segkit.models.aligner.pieces import Analyses
-from segkit.models.aligner.preparation import drop_strays, revise
+from segkit.models.aligner.naming import Names
 from segkit.models.aligner.priors import Priors
-from segkit.models.aligner.records import NONE, Array
-from segkit.models.aligner.repairs import regloss, repaired
+from segkit.models.aligner.proposals import Revision
+from segkit.models.aligner.records import NONE, PREFIX, SUFFIX, Array
+from segkit.models.aligner.rivals import rivals
 from segkit.models.shared.plan import Plan, Unit
 
 # A schedule's steps. s: a sweep over the words. g: one that takes each word's best path. m: a round of
-# shifted cuts and swapped labels. r: a round of groups analysed afresh. e: the rules of thumb on cuts. Those
-# in brackets use the priors for exploring.
-FRESH, PATIENT = "[ssssmsrs]smsrsese", "[ssssmsrssmsrssmsrssmsrs]smsrsmsrsmsrsese"
-WARM, CORRECTING = "smsrse", "smsrs"
-# For the words beyond the sample. With full bundles, chance or moves would undo what the rules have settled.
-LIGHT, TIDY, GREEDY = "smsese", "gge", "gg"
-_RATES = {"s": 1.0, "g": 1.0, "m": 4.0, "r": 4.0}  # Their costs, in sweeps.
+# shifted cuts and swapped labels. r: a round of groups analysed afresh. p: proposals for the plan. Between
+# brackets, the priors are those for exploring.
+FRESH, PATIENT, PHRASES, SETTLING = "sssmsrs", "ssssmsrssmsrssmsrs", "ssr", "]smrpsmrpgm"
+CORRECTING = "smsrs"
+LIGHT, GREEDY = "gmg", "gg"  # For the words beyond the sample.
+_RATES = {"s": 1.0, "g": 1.0, "m": 2.0, "r": 4.0, "p": 2.0}  # Their costs, in sweeps.
 # Budgets are in the effort of one sweep. 1,000 nouns take about 10,000.
 _SAMPLE = 40_000  # for the words that the search is run on
-_BUDGET = 75_000  # for all chains together
+_BUDGET = 80_000  # for all chains together, and half that with full bundles
 _THOROUGH = 300_000  # for the most words that get a round of moves after the search
-_FEW = 0.01  # of the words: too few to be worth another round of repairs
+_SOFTNESS, _LEAST_SAY = 3.0, 0.15  # A chain that is so many nats behind, per root word, has 1 / e of a say.
 _MAIN_CLASSES, _LEAST_OF_CLASS = 4, 120  # Each of the largest classes has so many words in a sample.
-_MOST_CHAINS, _MOST_SCOUTS, _REVISIONS = 12, 4, 3
+_MOST_CHAINS, _REVISIONS = 12, 6
 
 
 class Search:
@@ -46,12 +44,8 @@ class Search:
         self.corpus = Corpus(entries, knowledge)
         self.seed, self.effort = seed % 2**63, effort
         self.numbers, self.approvals = Units(), Approvals(self.corpus)
-        self.full_bundles = self.corpus.bundles.full
-        self.priors = Priors().for_full_bundles() if self.full_bundles else Priors()
-        self.plan = Plan(
-            knowledge.features, optional=self._for_known_affixes() | auxiliary_units(self.corpus)
-        )
-        self.chains: list[Sampler] = []
+        self.priors = Priors().for_full_bundles() if self.corpus.bundles.full else Priors()
+        self.untested: set[Unit] = set()
         self._begin(Monitor(), 1, "")
 
     def _for_known_affixes(self) -> set[Unit]:
@@ -71,80 +65,78 @@ class Search:
         self.monitor.report(min(self._spent / self._expected, 1.0), self._message)
 
     def run(self, monitor: Monitor) -> None:
-        self.prepare(monitor.part(0, 0.6))
-        everything = np.arange(len(self.corpus.words))
-        some, whole = (self.chains[0].effort(words).sum() for words in (self.sample, everything))
-        # Full bundles have already spent half of the budget on scouts.
-        each = (some + whole / 10) * (2 if self.full_bundles else 1)
-        more = self._affordable(each, _MOST_CHAINS) - 1
-        fresh = PATIENT if 2 * (more + 1) * each <= self.effort * _BUDGET else FRESH
-        rest = GREEDY if whole >= _THOROUGH * self.effort else TIDY if self.full_bundles else LIGHT
-        if some == whole:
-            rest = ""
-        self._begin(
-            monitor.part(0.6, 1),
-            more * some * _cost(fresh) + (more + 1) * whole * _cost(rest),
-            "Aligning words",
-        )
-        # A fresh chain would not come upon morphs that no tag calls for, nor upon the scout's repairs.
-        guided = self.full_bundles or self.plan.optional
-        for number in range(_MOST_SCOUTS, _MOST_SCOUTS + more):
-            chain = self._chain(number)
-            if guided:
-                self._lay_out(chain, self.chains[0].pieces(self.sample))
-            self.chains.append(self._follow(chain, WARM if guided else fresh, self.sample))
-        for chain in self.chains:
-            self._follow(chain, rest, everything)
-        self._conclude()
-
-    def prepare(self, monitor: Monitor) -> None:
-        """Align a sample with every tag apart, and then under the plan that this suggests, until it holds."""
         self._read_approvals()
-        scouts = [self._chain(0)]
-        scouts[0].load_kernels()
-        self.sample = self._sample(scouts[0])
-        effort = scouts[0].effort(self.sample).sum()
-        if self.full_bundles:
-            scouts += map(self._chain, range(1, self._affordable(2.5 * effort, _MOST_SCOUTS)))
+        first = self._chain(0)
+        first.load_kernels()
+        sample = self.sample = self._sample(first)
+        everything = np.arange(len(self.corpus.words))
+        some, whole = (first.effort(words).sum() for words in (sample, everything))
+        affordable = self.effort * _BUDGET / (some + whole / 10) / (1 + self.corpus.bundles.full)
+        count = max(1, int(min(affordable, _MOST_CHAINS * self.effort**0.5)))
+        chains = [first, *map(self._chain, range(1, count))]
+        if self.corpus.bundles.full and 4 * len(self.corpus.distinct_cells) <= len(sample):
+            chains.append(self._chain(count, whole=True))
+        start = PATIENT if affordable >= 2 * count else FRESH
+        rest = "" if some == whole else GREEDY if whole >= _THOROUGH * self.effort else LIGHT
         self._begin(
-            monitor,
-            effort * (len(scouts) * _cost(FRESH) + 2 * _cost(WARM)),
-            "Finding unmarked and fused features",
+            monitor, (count + 0.5) * some * _cost(start + SETTLING) + whole * _cost(rest), "Aligning words"
         )
-        scout = max((self._follow(chain, FRESH, self.sample) for chain in scouts), key=Sampler.recount)
-        self.chains = [scout]
-        for _ in range(_REVISIONS):
-            before = scout.pieces(self.sample)
-            self.plan, analyses = find_auxiliaries(self.plan, self.corpus, before)
-            if self.full_bundles:
-                analyses = repaired(self.plan, self.corpus, analyses)
-                self.plan, analyses = drop_strays(self.plan, self.corpus, analyses)
-            changed = sum(analyses.get(word) != pieces for word, pieces in before.items())
-            settled = changed <= _FEW * len(before)
-            if changed or self.plan != scout.plan:
-                self._follow(self._lay_out(scout, analyses), "se" if settled else WARM, self.sample)
-            if settled:
-                break
-        for _ in range(_REVISIONS):
-            plan, analyses = revise(self.plan, self.corpus, scout.pieces(self.sample))
-            plan.optional |= self._approved_extras(scout)
-            if plan == self.plan:
-                break
-            self.plan = plan
-            self._follow(self._lay_out(scout, analyses), WARM, self.sample)
+        scores = {chain: self._search(chain, start, sample).recount() for chain in chains}
+        for chain in chains[count:]:  # Whole bundles say less, and must be clearly better.
+            scores[chain] -= _SOFTNESS * len(sample) ** 0.5
+        for number, chain in enumerate(chains):
+            behind = (max(scores.values()) - scores[chain]) / len(sample) ** 0.5
+            chain.say = max(exp(-behind / _SOFTNESS), _LEAST_SAY / count * (number < count))
+        self.chains = [
+            self._name(chain) for chain in sorted(chains, key=lambda c: -scores[c]) if chain.say > 0.01
+        ]
+        lemmas = self.corpus.words["lemma"][sample]
+        if count == 1 and len(half := sample[np.isin(lemmas, np.unique(lemmas)[1::2])]):
+            # What one search has found may be an accident, so a second checks it on half of the lemmas.
+            self.chains.append(self._name(self._search(self._chain(2), FRESH, half)))
+            self.chains[-1].say = _LEAST_SAY
+        self._follow(self.chains[0], rest, everything)
         self._conclude()
 
-    def _affordable(self, effort: float, most: int) -> int:
-        return max(1, int(min(self.effort * _BUDGET / effort, most * self.effort**0.5)))
+    def _search(self, chain: Sampler, start: str, words: Array) -> Sampler:
+        """Single words come first, since forms of several are made of their morphs."""
+        corpus = self.corpus
+        single = [
+            corpus.strings[w].count(" ") <= corpus.spelling(corpus.entries[w]).count(" ") for w in words
+        ]
+        self._follow(self._follow(chain, "[", words), start, words[single])
+        return self._follow(chain, PHRASES * (not all(single)) + SETTLING, words)
+
+    @property
+    def plan(self) -> Plan:
+        return self.chains[0].plan
+
+    def _name(self, chain: Sampler) -> Sampler:
+        names = Names(chain.plan, self.corpus, chain.pieces(self.sample))
+        units = chain.words["path"]["units"]
+        for unit, whole in names.wholes.items():
+            for side in (NONE, PREFIX, SUFFIX):
+                if (old := unit._replace(side=side)) in self.numbers:
+                    units[units == self.numbers[old]] = self.numbers[whole._replace(side=side)]
+                if old in chain.plan.optional:
+                    names.plan.optional = names.plan.optional | {whole._replace(side=side)}
+        chain.plan = names.plan
+        self.untested |= names.untested
+        seated = chain.words["seated"].copy()
+        self._lay_out(chain).sweep(np.flatnonzero(seated & ~chain.words["seated"]), 0.0)
+        return chain
 
     def relearn(self, entries: Sequence[Entry], monitor: Monitor) -> bool:
-        """Take in changed approvals, starting from the present paths. Returns False if the words differ."""
+        """Take in changed approvals, starting from the present paths. Returns False if that will not do."""
         old = self.corpus.entries
         if len(entries) != len(old) or any(
             a is not b and a.key != b.key for a, b in zip(entries, old, strict=True)
         ):
             return False
         self.corpus.entries, before = entries, self.corpus.text["bias"].copy()
+        if self.corpus.approved_processes() != self.corpus.given_processes:
+            self.corpus.entries = old
+            return False
         changed = np.array(self._read_approvals(), np.int64)
         if not len(changed):
             return True
@@ -164,17 +156,15 @@ class Search:
                 chain.words["seated"][changed] = False
                 self._lay_out(chain)
                 chain.sweep(changed, 0.0)
-            if extras := self._approved_extras(self.chains[0]) - self.plan.optional:
-                self.plan.optional |= extras
-                for chain in self.chains:
-                    self._lay_out(chain)
+                chain.plan = replace(chain.plan, optional=chain.plan.optional | self._approved_extras(chain))
+                self._lay_out(chain)
             for chain in self.chains:
                 self._follow(chain, CORRECTING, touched)
+            self._conclude()
         except BaseException:  # Cancelled: the next call must find these changes still to be made.
             self.chains, self.corpus.entries = chains, old
             self._read_approvals()
             raise
-        self._conclude()
         return True
 
     def _read_approvals(self) -> list[int]:
@@ -188,22 +178,29 @@ class Search:
             unit for pieces in aligned.values() for unit, _ in pieces if unit.side != NONE and unit.slot < 2
         }
 
-    def _chain(self, number: int) -> Sampler:
-        return self._lay_out(Sampler(self.corpus, self.numbers, self.priors, [self.seed, number], self._tick))
+    def _chain(self, number: int, whole: bool = False) -> Sampler:
+        """Every other chain starts with the likely fusions made, and a `whole` one with each bundle fused."""
+        plan = Plan(self.corpus.knowledge.features, optional=self._for_known_affixes())
+        likely = self.corpus.wholes if self.corpus.bundles.full and number % 2 == 0 else ()
+        fused = sorted(
+            self.corpus.distinct_cells if whole else likely, key=lambda cell: (-len(cell[1]), cell)
+        )
+        plan.fused = [cell for cell in fused if len(cell[1]) > 1 and plan.may_fuse(*cell)]
+        return self._lay_out(
+            Sampler(self.corpus, self.numbers, self.priors, plan, [self.seed, number], self._tick)
+        )
 
-    def _lay_out(self, chain: Sampler, analyses: Analyses | None = None) -> Sampler:
-        """Bring a chain up to date with the plan and the approvals, and start it from `analyses` if given."""
-        chain.lay_out(self.plan)
-        self.approvals.fix(chain.words, self.plan, self.numbers)
-        if analyses is not None:
-            chain.words["seated"] = False
-            chain.adopt(analyses)
+    def _lay_out(self, chain: Sampler) -> Sampler:
+        """Bring a chain's words up to date with its plan and the approvals."""
+        chain.lay_out()
+        self.approvals.fix(chain.words, chain.plan, self.numbers)
         chain.recount()
         return chain
 
     def _follow(self, chain: Sampler, schedule: str, words: Array) -> Sampler:
         for step in schedule:
             if step in "[]":
+                chain.lost.clear()
                 if self.priors.association:
                     chain.associate(words if step == "[" else words[:0])
                 chain.believe(self.priors.exploring() if step == "[" else self.priors)
@@ -211,20 +208,13 @@ class Search:
                 chain.sweep(words, 1.0 if step == "s" else 0.0)
             elif step in "mr":
                 chain.move(words, SHIFTS if step == "m" else REDOS)
-            elif changed := self._settled(chain.pieces(words)):
-                chain.adopt(changed)
-                chain.recount()
+            else:
+                for _ in range(_REVISIONS):
+                    if not len(changed := Revision(chain, words).changed()):
+                        break
+                    chain.move(changed, SHIFTS)
+                self._lay_out(chain)
         return chain
-
-    def _settled(self, analyses: Analyses) -> Analyses:
-        """What the rules of thumb would change, short of dropping an affix that the user vouches for."""
-        changed = settle_stem_edges(self.corpus, analyses)
-        if self.full_bundles:
-            changed |= regloss(self.plan, self.corpus, analyses | changed)
-            changed |= economise(self.plan, self.corpus, analyses | changed)
-            changed |= pass_links_on(self.corpus, analyses | changed)
-        kept = self.approvals.vouched_for(analyses)
-        return {word: new for word, new in changed.items() if kept.intersection(analyses[word]) <= {*new}}
 
     def _sample(self, chain: Sampler) -> Array:
         """As many paradigms as the budget allows, ten words at a time, and some of every class and tag."""
@@ -243,7 +233,8 @@ class Search:
         for name, _ in Counter(classes.tolist()).most_common(_MAIN_CLASSES):
             chosen.update(order[classes == name][:_LEAST_OF_CLASS].tolist())
         seen = Counter((corpus.cells[word][0], tag) for word in chosen for tag in corpus.cells[word][1])
-        by_cell = shuffled[np.argsort(corpus.words["cell"][shuffled], kind="stable")]
+        alone = ~np.isin(lemmas, lemmas[list(chosen)])  # Words teach more beside others of their lemma.
+        by_cell = shuffled[np.lexsort((alone[shuffled], corpus.words["cell"][shuffled]))]
         starts = np.flatnonzero(np.diff(corpus.words["cell"][by_cell])) + 1
         for (name, tags), words in zip(corpus.distinct_cells, np.split(by_cell, starts), strict=True):
             wanted = 12 - min((seen[name, tag] for tag in tags), default=12)
@@ -255,6 +246,7 @@ class Search:
     def _conclude(self) -> None:
         chain = self.chains[0]
         self.approvals.note_wordings(chain.pieces(np.flatnonzero(chain.words["approved"])))
+        self.rivals = rivals(chain, self.sample)
         self.findings = examine(self.plan, self.corpus, chain.pieces(self.sample))
 
 

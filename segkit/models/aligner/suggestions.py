@@ -3,29 +3,33 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import accumulate
+from itertools import pairwise
+from math import exp, log
 
 import numpy as np
 
-from segkit.core.analysis import Analysis, Kind, Morph
+from segkit.core.analysis import Analysis, Kind
 from segkit.core.entries import Entry, Suggestion
 from segkit.core.features import gloss, word_class
-from segkit.core.letters import graphemes
 from segkit.core.limits import MAX_ALTERNATIVES
 from segkit.core.progress import Monitor
+from segkit.grammar.evidence import Verdict
 from segkit.models.aligner import lattice
 from segkit.models.aligner.chain import Units
-from segkit.models.aligner.phrases import stretches
+from segkit.models.aligner.corpus import Reading
 from segkit.models.aligner.pieces import stem_of
-from segkit.models.aligner.priors import Priors
 from segkit.models.aligner.records import CANDIDATE, CANDIDATES, LONGEST, STEM, Array
+from segkit.models.aligner.rivals import CLEAR, Rival, Route
 from segkit.models.aligner.search import Search
-from segkit.models.shared.plan import Cell, Tags, Unit, cell_of
+from segkit.models.aligner.spans import Label, analysis_of
+from segkit.models.shared.plan import Cell, Unit, cell_of
 
 _GUESSES = 6  # The bundles that are tried for a word whose features are unknown.
 _BATCH = 400
-# With so few words to learn from, the priors matter, and a second set has this much say in a confidence.
-_FEW_WORDS, _DOUBT = 300, 0.7
+_OFFERED = 2.0  # The margin within which a rival reading of the whole is offered.
+_UNTESTED = 0.5  # The most that is claimed for a morph that may be two.
+_LACKING = 0.85  # The discount on a word without a morph for a feature that usually has one.
+_NO_RIVAL = Rival(CLEAR, 0)
 
 
 class Decoder:
@@ -36,21 +40,29 @@ class Decoder:
         self._frames: dict[tuple[str, str], Counter[Cell]] = {}
         self._classes = sorted({name for name, _ in self.corpus.distinct_cells})
         self._fit = cache(partial(search.findings.fit, search.plan))
-        self._labels: dict[tuple[int, str, Cell], tuple[str, Kind | None]] = {}
+        marked = {
+            (f.word_class, f.tags)
+            for f in search.findings.tags
+            if f.verdict in (Verdict.MARKED, Verdict.FUSED)
+        }
+        self._marked = cache(
+            lambda cell: {tags for tags in search.plan.groups(cell) if (cell[0], tags) in marked}
+        )
+        self._labels: dict[tuple[int, str, Cell], Label] = {}
 
     def suggest(self, entries: Sequence[Entry], monitor: Monitor) -> list[Suggestion]:
         """A word whose features are unknown is read under several bundles, and the best reading wins."""
         corpus = self.corpus
         trained = {(e.word, e.lemma, e.features, e.word_class): n for n, e in enumerate(corpus.entries)}
         readings: list[tuple[int, int, float]] = []  # (entry, word, the prior weight of its bundle)
-        new: list[tuple[Entry, str, Cell]] = []
+        new: list[tuple[Entry, Reading, Cell]] = []
         for number, entry in enumerate(entries):
             if (word := trained.get((entry.word, entry.lemma, entry.features, entry.word_class))) is not None:
                 readings.append((number, word, 1.0))
-            elif string := corpus.read(entry):
-                for cell, weight in self._bundles(entry, string):
+            elif string := corpus.alphabet.encode(entry.word):
+                for cell, weight in self._bundles(entry, corpus.read(entry, ("", ()), string).string):
                     readings.append((number, len(corpus.words) + len(new), weight))
-                    new.append((entry, string, cell))
+                    new.append((entry, corpus.read(entry, cell, string), cell))
         self._extend(new)
         found: dict[int, list[tuple[float, Suggestion]]] = defaultdict(list)
         for first in range(0, len(readings), _BATCH):
@@ -63,22 +75,31 @@ class Decoder:
                 found[number].append((weight * total, suggestion))
         return [_best_reading(entry, found[number]) for number, entry in enumerate(entries)]
 
-    def _extend(self, new: list[tuple[Entry, str, Cell]]) -> None:
+    def _extend(self, new: list[tuple[Entry, Reading, Cell]]) -> None:
         """Copy the chains with the new words added. Nothing is learned from those."""
         corpus, search = self.corpus, self.search
         text, words = corpus.text, corpus.words[:0]
-        strings, cells = [string for _, string, _ in new], [cell for _, _, cell in new]
-        self.strings, self.cells = corpus.strings + strings, corpus.cells + cells
+        readings, cells = [reading for _, reading, _ in new], [cell for _, _, cell in new]
+        self.readings, self.cells = corpus.readings + readings, corpus.cells + cells
+        strings = [reading.string for reading in readings]
         if new:
-            more, words = corpus.encode([entry for entry, _, _ in new], strings, len(corpus.words), len(text))
+            more, words = corpus.encode(
+                [entry for entry, _, _ in new], readings, len(corpus.words), len(text)
+            )
             distinct = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
             words["cell"] = [distinct[cell] for cell in cells]
-            self.numbers.assign(words, search.plan, list(distinct), strings)
             text = np.concatenate([text, more])
             search.approvals.bias(
-                text, np.concatenate([corpus.words["start"], words["start"]]), self.strings, self.cells
+                text,
+                np.concatenate([corpus.words["start"], words["start"]]),
+                corpus.strings + strings,
+                self.cells,
             )
-        self.chains = [chain.extended(self.numbers, text, words) for chain in search.chains]
+        self.chains = []
+        for chain in search.chains:
+            if new:
+                self.numbers.assign(words, chain.plan, list(distinct), strings)
+            self.chains.append(chain.extended(self.numbers, text, words))
         self.units = list(self.numbers)
 
     def _bundles(self, entry: Entry, string: str) -> list[tuple[Cell, float]]:
@@ -113,115 +134,76 @@ class Decoder:
             self._classes, key=lambda name: sum(self.corpus.bundles.share(name, (tag,)) for tag in cell[1])
         ), cell[1]
 
-    def _candidates(self, words: Array, priors: Priors) -> tuple[Array, Array]:
-        """Each word's likeliest sets of cuts with their mean shares over the chains, and its total weight."""
+    def _candidates(self, words: Array) -> tuple[Array, Array]:
+        """Each word's likeliest sets of cuts with their shares in the chains' vote, and its total weight."""
         found, totals = np.zeros((len(words), CANDIDATES), CANDIDATE), np.zeros(len(words))
         for chain in self.chains:
-            chain.believe(priors)
-            lattice.decode(*chain.arrays(), words, found, totals)
-        found["share"] /= len(self.chains)
-        return found, totals
+            lattice.decode(*chain.arrays(), words, chain.say, found, totals)
+        found["share"] /= sum(chain.say for chain in self.chains)
+        best = np.argsort(-found["share"], axis=1, kind="stable")[:, : MAX_ALTERNATIVES + 1]
+        return np.take_along_axis(found, best, 1), totals
 
     def _decode(self, entries: list[Entry], words: Array) -> list[tuple[float, Suggestion]]:
-        found, totals = self._candidates(words, self.search.priors.answering())
-        found = np.take_along_axis(
-            found, np.argsort(-found["share"], axis=1, kind="stable")[:, : MAX_ALTERNATIVES + 1], 1
-        )
-        odds = _log_odds(found["share"][:, 0])
-        if len(self.corpus.words) <= _FEW_WORDS:
-            others, _ = self._candidates(words, self.search.priors.doubting())
-            doubted = (others["share"] * (others["signature"] == found["signature"][:, :1])).sum(1)
-            odds += _DOUBT * (_log_odds(doubted) - odds)
-        confidence = _calibrated(odds) * [self._fit(self.cells[word]) for word in words.tolist()]
-        paths = found["path"]
-        most = paths["size"].max()
+        found, totals = self._candidates(words)
+        paths, most = found["path"], found["path"]["size"].max()
         rows = zip(
-            entries,
-            words.tolist(),
             paths["size"].tolist(),
             paths["units"][:, :, :most].tolist(),
             paths["ends"][:, :, :most].tolist(),
-            confidence.tolist(),
             strict=True,
         )
-        suggestions = []
-        for entry, word, sizes, units, ends, sure in rows:
-            offsets: Sequence[int] = range(len(entry.word) + 1)
-            if len(entry.word) != len(self.strings[word]):
-                offsets = [0, *accumulate(map(len, graphemes(entry.word, self.corpus.knowledge.letters)))]
-            order = self.corpus.order(entry)
-            analyses = [
-                self._analysis(entry, word, offsets, order, units[k][:size], ends[k][:size])
-                for k, size in enumerate(sizes)
-                if size
-            ]
-            suggestions.append(
-                Suggestion(analyses[0], sure, tuple(analyses[1:])) if analyses else _uncut(entry)
-            )
+        routes = [
+            [(units[k][:size], ends[k][:size]) for k, size in enumerate(sizes) if size]
+            for sizes, units, ends in rows
+        ]
+        suggestions = map(self._suggestion, entries, words.tolist(), routes, found["share"][:, 0].tolist())
         return list(zip(totals.tolist(), suggestions, strict=True))
 
-    def _analysis(
-        self,
-        entry: Entry,
-        word: int,
-        offsets: Sequence[int],
-        order: list[int],
-        units: list[int],
-        ends: list[int],
-    ) -> Analysis:
-        morphs: list[Morph] = []
-        string, cell, stem = self.strings[word], self.cells[word], units.index(STEM)
-        placed = stretches(order, string, ends) if order else list(zip(ends, range(len(ends)), strict=True))
-        stem_end = max([end for end, piece in placed if piece == stem], default=len(string))
-        start, halves = 0, dict[Tags, int]()
-        for end, piece in placed:
-            span, tags = (offsets[start], offsets[end]), self.units[units[piece]].tags
-            if end == stem_end:
-                morphs.append(Morph((span,), Kind.STEM, entry.stem_gloss))
-            elif piece > stem and tags in halves:
-                half = morphs[at := halves.pop(tags)]
-                morphs[at] = Morph((*half.spans, span), Kind.CIRCUMFIX, half.gloss)
-            else:
-                if tags and piece < stem:
-                    halves[tags] = len(morphs)
-                named = units[piece], string[ends[piece - 1] if piece else 0 : ends[piece]], cell
-                if named not in self._labels:
-                    self._labels[named] = self._label(self.units[named[0]], *named[1:])
-                label, special = self._labels[named]
-                # What follows the start of an auxiliary is a suffix, though it stands before the stem.
-                attached = end > stem_end or (piece > stem and start and entry.word[span[0] - 1] != " ")
-                morphs.append(Morph((span,), special or (Kind.SUFFIX if attached else Kind.PREFIX), label))
-            start = end
-        return Analysis(entry.word, tuple(morphs))
+    def _suggestion(self, entry: Entry, word: int, routes: list[Route], share: float) -> Suggestion:
+        if not routes:
+            return _uncut(entry)
+        (units, ends), string, cell = routes[0], self.readings[word].string, self.cells[word]
+        pieces = zip(units, (string[start:end] for start, end in pairwise([0, *ends])), strict=True)
+        rival, piece = min((self.search.rivals.get(each, _NO_RIVAL), at) for at, each in enumerate(pieces))
+        if rival.margin < _OFFERED:
+            routes[1:1] = rival.route(units, ends, piece)
+        best, *others = dict.fromkeys(self._analysis(entry, word, *route) for route in routes)
+        untested = not self.search.untested.isdisjoint(self.units[unit] for unit in units)
+        lacking = len(self._marked(cell) - {self.units[unit].tags for unit in units})
+        confidence = _calibrated(share, rival.margin) * self._fit(cell) * (_LACKING if lacking else 1)
+        return Suggestion(
+            best, min(confidence, _UNTESTED) if untested else confidence, tuple(others[:MAX_ALTERNATIVES])
+        )
 
-    def _label(self, unit: Unit, string: str, cell: Cell) -> tuple[str, Kind | None]:
-        """A gloss, and a kind if that is not plain from the morph's place."""
+    def _analysis(self, entry: Entry, word: int, units: list[int], ends: list[int]) -> Analysis:
+        reading, cell, labels = self.readings[word], self.cells[word], list[Label]()
+        for unit, (start, end) in zip(units, pairwise([0, *ends]), strict=True):
+            if unit != STEM and (named := (unit, reading.string[start:end], cell)) not in self._labels:
+                self._labels[named] = self._label(self.units[unit], *named[1:])
+            labels.append(((), entry.stem_gloss, None) if unit == STEM else self._labels[named])
+        return analysis_of(entry, self.corpus.knowledge.letters, reading, ends, labels, units.index(STEM))
+
+    def _label(self, unit: Unit, string: str, cell: Cell) -> Label:
         label, kind = self.search.approvals.wording(unit, string, cell[1]) or ("", None)
         if not (label or unit.tags):
-            encode = self.corpus.alphabet.encode
-            label, kind = next(
-                (
-                    (a.gloss, a.kind)
-                    for a in self.corpus.knowledge.affixes
-                    if encode(a.form).strip() == string.strip()
-                ),
-                ("", kind),
-            )
-        return label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None
+            encode, affixes = self.corpus.alphabet.encode, self.corpus.knowledge.affixes
+            known = ((a.gloss, a.kind) for a in affixes if encode(a.form).strip() == string.strip())
+            label, kind = next(known, ("", kind))
+        return unit.tags, label or gloss(unit.tags), kind if kind in (Kind.CLITIC, Kind.REDUPLICANT) else None
 
 
-def _log_odds(share: Array) -> Array:
-    share = share.clip(1e-6, 1 - 1e-6)
-    return np.log(share / (1 - share))
+def _calibrated(share: float, margin: float) -> float:
+    """The chance of being right, given an analysis's share of its word's weight and its margin over a rival.
 
-
-def _calibrated(odds: Array) -> Array:
-    """The chance of being right, given the log odds of an analysis's share of its word's weight.
-
-    Shares are too sure of themselves, the more so the nearer they are to 1. The two slopes and the offset
-    come from a logistic regression on the benchmark languages.
+    Shares are too sure of themselves, the more so the nearer they are to 1. The weights come from a logistic
+    regression on the benchmark languages.
     """
-    return 1 / (1 + np.exp(0.33 - 0.8 * odds.clip(max=3) - 0.33 * (odds - 3).clip(min=0)))
+    odds = log((share + 1e-6) / (1 - min(share, 1) + 1e-6))
+    return (
+        1
+        / (1 + exp(0.33 - 0.75 * min(odds, 3) - 0.2 * max(odds - 3, 0)))
+        / (1 + exp(-0.75 * max(margin, 0)) * (margin < CLEAR))
+    )
 
 
 def _uncut(entry: Entry) -> Suggestion:

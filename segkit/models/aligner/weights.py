@@ -7,44 +7,44 @@ factor, and a word of 200 letters does not underflow.
 import numpy as np
 
 from segkit.models.aligner.counts import (
+    AFFIX,
     ALLOMORPH,
     ANY_AFFIX,
     ANY_STEM,
+    DISH,
     EXCESS,
+    FIRST,
     GLOSS,
     GLOSS_TOTAL,
-    HARMONY,
     KNOWN,
-    LEMMA_STEM,
-    NEIGHBOUR,
+    LOW,
     ORDER,
     PARTS,
     REJECTED,
-    ROOT,
-    SOUND,
     SPACE,
-    THEME,
-    THEME_TOKENS,
-    WHOLE,
+    affix_urns,
     count,
     edit,
+    edit_draws,
     gram_rows,
-    junction,
+    is_variant,
     key,
+    shaped,
     spelled,
+    stem_urns,
 )
 from segkit.models.aligner.records import (
     CONSONANT,
     DEPTH,
     EDGE,
     EDIT,
-    LETTERS,
     LONGEST,
     NONE,
     POSITIONS,
     PREFIX,
     STEM,
     SUFFIX,
+    VOWEL,
     Array,
     Record,
     inner,
@@ -55,7 +55,10 @@ from segkit.models.aligner.records import (
 SCALE = 12.0
 SCALES = SCALE ** np.arange(POSITIONS + 1)
 TINY = 1e-300
-_SHAPES = np.outer(0.7 * 0.3 ** np.arange(EDIT), 0.7 * 0.3 ** np.arange(EDIT)).ravel()
+_ACROSS = 1e-3  # The weight of a morph that runs over into another word.
+_LENGTHS = (_LENGTHS := np.arange(LONGEST + 2) * 0.42 ** np.arange(LONGEST + 2)) / _LENGTHS.sum()
+_SIZES = 0.7 * 0.3 ** np.arange(EDIT)
+_SHAPES = np.einsum("i,j,k", [0.7, 0.3], _SIZES, _SIZES).ravel()
 
 
 @inner
@@ -67,6 +70,14 @@ def _smoothed(seen: float, total: float, prior: float, strength: float) -> float
 def _cached(seen: float, tokens: float, types: float, discount: float, strength: float, base: float) -> float:
     """(max(seen − d, 0) + (α + d · types) · base) / (tokens + α)"""
     return (max(seen - discount, 0.0) + (strength + discount * types) * base) / (tokens + strength)
+
+
+@inner
+def _drawn(table: Array, urn: int, dish: int, discount: float, strength: float, base: float) -> float:
+    """The chance of a draw from an urn, which is `base` while the urn is empty."""
+    held = count(table, urn)
+    seen = count(table, key(DISH, urn, dish)) if held else 0
+    return _cached(float(seen), float(held & LOW), float(held >> 32), discount, strength, base)
 
 
 @inner
@@ -83,7 +94,8 @@ def _gram(
             seen = float(model.grams[row, letter])
             found = _cached(seen, tokens, types, 0.75, model.gram_strength, found)
         if not ends:
-            found *= SCALE * model.stem_letter * (found / model.frequency[letter]) ** (model.gram_power - 1)
+            found *= SCALE * (found / model.frequency[letter]) ** (model.gram_power - 1)
+            found *= model.stem_letter if word.kin[0] != NONE else 1.0
         scratch.grams[at - word.start, slot] = found
     return scratch.grams[at - word.start, slot]
 
@@ -93,12 +105,14 @@ def _edited(
     model: Record, table: Array, text: Array, word: Record, scratch: Record, side: int, at: int
 ) -> float:
     if scratch.edits[at - word.start, side] < 0:
-        found, letter, shape, start, end = edit(text, scratch, side, at)
-        base = _smoothed(model.shapes[side, shape] / WHOLE, model.edit_total / WHOLE, _SHAPES[shape], 3.0)
+        _, _, start, end, _ = edit(text, scratch, side, at)
+        edits, change, shapes, shape = edit_draws(text, scratch, side, at)
+        found = _drawn(table, shapes, shape, 0.0, model.edit_strength, _SHAPES[shape - 1])
         for added in range(start, end):
-            base *= text[added].flow
-        seen, total = count(table, found) / WHOLE, model.edits[side, letter] / WHOLE
-        scratch.edits[at - word.start, side] = _smoothed(seen, total, base, 5.0)
+            found *= text[added].turn * text[added].flow
+        scratch.edits[at - word.start, side] = _drawn(
+            table, edits, change, model.edit_discount, model.edit_strength, found
+        )
     return scratch.edits[at - word.start, side]
 
 
@@ -121,68 +135,122 @@ def stem_weight(
     found = (1 - reused) * found + reused * lemmas * SCALES[length] / (model.stems + 10)
     if scratch.match[2]:
         found *= 1 - model.variant
-        if start < scratch.match[0] + scratch.match[2] and end > scratch.match[0]:
+        if is_variant(scratch, start, end):
             variant = model.variant * SCALES[length]
             for side in range(2):
                 variant *= _edited(model, table, text, word, scratch, side, end if side else start)
+            for at in range(max(start, scratch.match[0]), min(end, scratch.match[0] + scratch.match[2])):
+                if text[at].plain != text[at + scratch.match[1] - scratch.match[0]].plain:
+                    variant *= model.ablaut
             found += variant
-    seen = float(count(table, key(LEMMA_STEM, word.lemma, string))) if lemmas else 0.0
-    scale = SCALES[length] if seen else 1.0  # A long new stem is too unlikely to be unscaled.
-    tokens, types = scratch.lemma[0], scratch.lemma[1]
-    found = scale * _cached(seen, tokens, types, model.stem_discount, model.stem_strength, found / scale)
-    return found * text[start].bias
+    scale = SCALES[length] if lemmas else 1.0  # A long new stem is too unlikely to be unscaled.
+    own, setting = stem_urns(text, word, start, end)
+    found = _drawn(table, own, string, 0.0, model.stem_strength, found / scale)
+    found = _drawn(table, setting, string, model.variant_discount, model.variant_strength, found)
+    if text[start].code == SPACE or text[end - 1].code == SPACE:
+        found *= _ACROSS
+    return found * scale * text[start].bias
 
 
 @inner
-def _letters(model: Record, text: Array, unit: Record, side: int, start: int, end: int) -> float:
-    """A new allomorph resembles the unit's others, most of all at its outer edge: -den, -ten, -dan."""
+def _letters(
+    model: Record, text: Array, unit: Record, side: int, start: int, end: int
+) -> tuple[float, float]:
+    """The chances of a new shape, and of its vowels.
+
+    It resembles the unit's others, most of all at its outer edge: -den, -ten, -dan.
+    """
     length, types = min(end - start, LONGEST), model.affix_types[PREFIX] + model.affix_types[SUFFIX]
-    usual = _smoothed(
-        model.affix_lengths[length], types, model.lengths[length], model.language_length_strength
-    )
+    usual = _smoothed(model.affix_lengths[length], types, _LENGTHS[length], model.length_strength)
     if length == 1 and not unit.types:
         usual *= model.one_letter
     near = 0.9 * unit.lengths[length] + 0.05 * (unit.lengths[length - 1] + unit.lengths[length + 1])
-    found = _smoothed(near, unit.types, usual, model.unit_length_strength)
+    found = _smoothed(near, unit.types, usual, model.length_strength)
+    vowels = 1.0
     for depth in range(end - start):
         at, row = end - 1 - depth if side else start + depth, min(depth, DEPTH - 1)
         letter, sound = text[at].letter, text[at].sound
         strength = model.consonant_strength if sound == CONSONANT else model.vowel_strength
-        turn = model.sounds[sound] if at == start else text[at].turn
-        chance = (model.frequency[letter] if at == start else text[at].flow) / turn
+        turn = model.sounds[sound] if at == start and not side else text[at].turn
+        chance = (
+            model.frequency[letter] / model.sounds[sound]
+            if at == start and sound == CONSONANT
+            else text[at].flow
+        )
         chance = _smoothed(unit.bag[letter], unit.bag_sounds[sound], chance, 6 * strength)
-        found *= _smoothed(unit.letters[row, letter], unit.reach[row, sound], chance, strength)
+        chance = _smoothed(unit.letters[row, letter], unit.reach[row, sound], chance, strength)
         found *= _smoothed(unit.reach[row, sound], unit.reach[row, EDGE], turn, 1.0)
+        found, vowels = (found * chance, vowels) if sound == CONSONANT else (found, vowels * chance)
+    return found, vowels
+
+
+@inner
+def _fitting(
+    model: Record, table: Array, text: Array, own: int, side: int, start: int, end: int, vowels: float
+) -> float:
+    """The chance of a known shape's vowels here, times how much likelier its setting makes the shape."""
+    letter, anywhere, by_sound, by_letter, rest, spellings, harmony = affix_urns(text, own, side, start, end)
+    string, shape = spelled(text, start, end), shaped(text, start, end)
+    alike = count(table, key(DISH, anywhere, letter))
+    first, others = alike / (count(table, anywhere) & LOW), count(table, key(DISH, own, shape)) / alike
+    found = _drawn(table, by_sound, letter, 0.0, model.setting_strength, first)
+    found = _drawn(table, by_letter, letter, 0.0, model.setting_strength, found) / first
+    found *= _drawn(table, rest, shape, 0.0, model.outer_strength, others) / others
+    vowels = _drawn(table, spellings, string - shape, model.vowels_discount, model.vowels_strength, vowels)
+    return found * _drawn(
+        table, harmony, string - shape, model.vowels_discount, model.vowels_strength, vowels
+    )
+
+
+@inner
+def _borrowed(
+    model: Record,
+    table: Array,
+    text: Array,
+    unit: Record,
+    number: int,
+    side: int,
+    start: int,
+    end: int,
+    found: float,
+) -> float:
+    """The chance of a new allomorph, which may be another unit's, given that of its letters."""
+    string = spelled(text, start, end)
+    users = count(table, key(ANY_AFFIX, side, string))
+    found += model.shared / (1 + unit.types / 4) * (users / (model.affix_types[side] + 3) - found)
+    elsewhere = count(table, key(GLOSS_TOTAL, unit.gloss, 0)) - unit.types
+    if elsewhere:  # The same tag in another word class.
+        found = (
+            found + (users and count(table, key(GLOSS, 2 * unit.gloss + side, string))) / (elsewhere + 1)
+        ) / 2
+    if model.association and not unit.optional:
+        edge = text[start - 1].sound == EDGE or text[end].sound == EDGE
+        found += model.association * (count(table, key(EXCESS, 2 * number + edge, string)) / PARTS - found)
     return found
 
 
 @inner
-def _conditioning(
-    model: Record, table: Array, text: Array, unit: Record, allomorph: int, side: int, start: int, end: int
+def _conventions(
+    model: Record, table: Array, text: Array, unit: Record, own: int, side: int, start: int, end: int
 ) -> float:
-    """P(context | allomorph) / P(context | unit), for vowel or consonant, nearest vowel, and which consonant.
-
-    A rare allomorph takes after the language's others that begin with the same sound, or the same vowel.
-    """
-    place, sound, vowel = junction(text, side, start, end)
-    beside, trigger, letter = text[place].sound, text[place].vowels[side], text[place].letter
-    seen, tokens = count(table, allomorph), unit.tokens[PREFIX] + unit.tokens[SUFFIX]
-    junctions, harmony = model.junctions[side], model.harmony[side]
-
-    usual = _smoothed(junctions[3, beside], junctions[3, 3], 0.5, 2.0)
-    prior = _smoothed(junctions[sound, beside], junctions[sound, 3], usual, 10.0)
-    alike = count(table, key(SOUND, beside, allomorph)) if seen else 0
-    found = _smoothed(alike, seen, prior, 2.0) / _smoothed(unit.sounds[beside], tokens, usual, 2.0)
-
-    usual = _smoothed(harmony[LETTERS, trigger], junctions[3, 3], 0.125, 8.0)
-    prior = _smoothed(harmony[vowel, trigger], harmony[vowel, LETTERS], usual, 20.0)
-    agreeing = count(table, key(HARMONY, trigger, allomorph)) if seen else 0
-    found *= _smoothed(agreeing, seen, prior, 4.0) / _smoothed(unit.vowels[trigger], tokens, usual, 4.0)
-
-    if alike and beside == CONSONANT:
-        usual = _smoothed(model.neighbours[side, letter], junctions[3, beside], 0.05, 20.0)
-        found *= _smoothed(count(table, key(NEIGHBOUR, letter, allomorph)), alike, usual, 10.0)
-        found /= _smoothed(unit.neighbours[letter], unit.sounds[beside], usual, 10.0)
+    """What a linguist would rather not have an affix do, where the words could be read either way."""
+    beyond = text[end if side else start - 1]
+    inside = beyond.sound != EDGE and beyond.code != SPACE
+    found = (model.fusion if unit.fused else 1.0) * (
+        model.filler if unit.weightless and inside and end - start == 1 else 1.0
+    )
+    if text[start if side else end - 1].code == SPACE:  # Seldom the start of another word: olma for -ma.
+        firsts = key(FIRST, own, int64(NONE))
+        found *= _smoothed(
+            count(table, key(DISH, firsts, int64(SPACE))), count(table, firsts) & LOW, 1.0, 1.0
+        )
+    if end - start > 1:
+        uses = count(table, key(DISH, own, shaped(text, start, end)))
+        if inside and 4 * count(table, key(DISH, own, shaped(text, start + 1 - side, end - side))) > uses:
+            found *= model.link
+        leads = side == SUFFIX and text[start].sound == VOWEL and text[start].bias <= 1
+        if leads and count(table, key(DISH, own, shaped(text, start + 1, end))) > uses:
+            found *= model.lead
     return found
 
 
@@ -200,66 +268,45 @@ def affix_weight(
 ) -> float:
     """An affix is one of its unit's allomorphs, or another unit's, or new letters."""
     unit, string = units[number], spelled(text, start, end)
-    if unit.auxiliary:
-        # A root may have a letter more, as a stem may: Finnish ol-i-n, ole-n.
-        shorter = spelled(text, start + 1 - side, end - side) if end - start > 1 else string
-        known = count(table, key(ROOT, 0, string)) or count(table, key(ROOT, 0, shorter))
-        if (model.roots and not known) or text[start if side else end - 1].code != SPACE:
+    if text[start if side else end - 1].code == SPACE:
+        if end - start == 1:
             return 0.0
-    allomorph = key(ALLOMORPH, 2 * number + side, string)
-    found, seen, same_gloss = _letters(model, text, unit, side, start, end), 0.0, 0.0
-    users = count(table, key(ANY_AFFIX, side, string))
-    if users:
-        seen = float(count(table, allomorph))
-        same_gloss = count(table, key(GLOSS, 2 * unit.gloss + side, string)) - min(seen, 1.0)
-    shared = model.shared / (1 + unit.types / 4)
-    found += shared * ((users - (seen > 0)) / (model.affix_types[side] + 3) - found)
-    elsewhere = count(table, key(GLOSS_TOTAL, unit.gloss, 0)) - unit.types
-    if elsewhere:
-        found = (found + same_gloss / (elsewhere + 1)) / 2  # The same tag in another word class.
-    if model.association and not unit.optional:
-        edge = text[start - 1].sound == EDGE or text[end].sound == EDGE
-        found += model.association * (count(table, key(EXCESS, 2 * number + edge, string)) / PARTS - found)
-    if unit.optional and not unit.auxiliary:
-        found *= 0.01
-    ruling = 1.0
+    elif unit.auxiliary:
+        return 0.0
+    own, shape = key(AFFIX, number, side), shaped(text, start, end)
+    held, uses = count(table, own), count(table, key(DISH, own, shape))
+    found, vowels, ruling = 0.0, 0.0, 1.0
+    if not (uses and count(table, key(ALLOMORPH, own, string))):
+        found, vowels = _letters(model, text, unit, side, start, end)
+        found = _borrowed(model, table, text, unit, number, side, start, end, found * vowels)
     if model.rulings:
         for gloss in (int64(unit.gloss), int64(NONE)):
             if count(table, key(KNOWN, 2 * gloss + side, string)):
                 found, ruling = max(found, 0.2), 4 * ruling
             if count(table, key(REJECTED, 2 * gloss + side, string)) and not word.approved:
                 return 0.0
-    tokens = float(unit.tokens[PREFIX] + unit.tokens[SUFFIX])
-    found *= model.novelty
-    found = _cached(seen, tokens, float(unit.types), model.affix_discount, model.affix_strength, found)
-    if unit.optional and not unit.auxiliary:  # A lemma keeps to its theme vowel.
-        themes = key(THEME_TOKENS, word.lemma, number)
-        found = _smoothed(count(table, key(THEME, themes, string)), count(table, themes), found, 0.3)
-    power = max(model.conditioning, model.chaining * (unit.outer / (tokens + 5)) ** 2)
-    if power > 0.05:
-        found *= _conditioning(model, table, text, unit, allomorph, side, start, end) ** power
-    if end - start == 1 and text[start].code == SPACE:
-        return 0.0
+    found *= (model.novelty if held else 1.0) * (model.affix_strength + model.affix_discount * (held >> 32))
+    if uses:
+        found += (uses - model.affix_discount) * _fitting(model, table, text, own, side, start, end, vowels)
+    found /= (held & LOW) + model.affix_strength
+    found *= _conventions(model, table, text, unit, own, side, start, end)
     if text[end - 2 + side].spaces > text[start - 1 + side].spaces:
-        found *= 1e-3  # An affix may begin another word (gelir mi), but does not run over into one.
-    # A value that adds nothing to its words is apt to take the letters that link two other morphs.
-    beyond = text[end if side else start - 1]
-    if end - start == 1 and beyond.sound != EDGE and beyond.code != SPACE:
-        found /= (1 + unit.toll) * (1 if seen else 1 + unit.toll**2)
+        found *= _ACROSS  # An affix may begin another word (gelir mi), but does not run over into one.
     return found * ruling * SCALES[end - start] * text[start].bias
 
 
 @inner
 def presence(model: Record, unit: Record) -> tuple[float, float]:
     """The weights of the unit's having no morph, and of its having one."""
-    tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
-    empty = _smoothed(unit.words - tokens, unit.words, unit.empty, 1.0)
-    if unit.auxiliary:  # Once the roots are known, only words that have one are given this unit.
-        return 0.01 if model.roots else 1.0, 1.0
-    if unit.optional:  # A theme vowel could as well be in the stem. Once most words have it, it stays apart.
-        return empty, (1 - empty) * (1 + (1 - empty) ** 2)
-    cost = 1e-4 if unit.required else model.empty_cost
-    return empty * cost * (1 + unit.reluctance * (1 - unit.outer / (tokens + 1))), 1 - empty
+    if unit.auxiliary:
+        return 1.0, 1.0
+    empty = _smoothed(
+        unit.words - unit.tokens[PREFIX] - unit.tokens[SUFFIX], unit.words, unit.empty, unit.empty_strength
+    )
+    overt = 1.0 if unit.optional else model.weightless if unit.weightless else model.overt
+    return empty**model.consistency * (model.unseen if unit.heavy else 1.0), (
+        1 - empty
+    ) ** model.consistency * overt
 
 
 @inner
@@ -268,9 +315,9 @@ def prefixed(model: Record, unit: Record) -> float:
     if unit.side != NONE:
         return 1.0 - unit.side
     types = model.affix_types[PREFIX] + model.affix_types[SUFFIX]
-    usual = _smoothed(model.affix_types[PREFIX], types, 0.5, model.language_side_strength)
+    usual = _smoothed(model.affix_types[PREFIX], types, 0.5, model.side_strength)
     tokens = unit.tokens[PREFIX] + unit.tokens[SUFFIX]
-    return _smoothed(unit.tokens[PREFIX], tokens, usual, model.unit_side_strength)
+    return _smoothed(unit.tokens[PREFIX], tokens, usual, model.side_strength)
 
 
 @inner
@@ -286,7 +333,7 @@ def precedes(model: Record, table: Array, units: Array, first: int, second: int)
 
 @inner
 def path_score(
-    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record
+    model: Record, table: Array, text: Array, units: Array, word: Record, scratch: Record, stem: bool
 ) -> float:
     """The log weight of the path of a word that is out of the counts, and whose scratch is set out."""
     path, side, first, start = word.path, int64(PREFIX), 0, int64(word.start)
@@ -299,7 +346,7 @@ def path_score(
     for piece in range(path.size):
         unit, end = int64(path.units[piece]), int64(word.start + path.ends[piece])
         if unit == STEM:
-            found *= stem_weight(model, table, text, word, scratch, start, end)
+            found *= stem_weight(model, table, text, word, scratch, start, end) if stem else 1.0
             side, first = int64(SUFFIX), piece + 1
         else:
             found *= affix_weight(model, table, text, units, word, unit, side, start, end)

@@ -13,6 +13,9 @@ from segkit.grammar.knowledge import Knowledge
 from segkit.models.shared.spelling import UNKNOWN, Cuts, Spelling
 
 ALTERNATIVES = 4
+_LISTED = 10  # A known affix counts as so many approved words.
+_DISCOUNT = 0.2  # Off the words that bear a gloss out, since the morph may have others.
+_UNGLOSSED = 5  # Until more morphs than this are glossed, the user may well want none.
 Division = tuple[Cuts, int]  # The cuts, and which piece is the stem.
 
 
@@ -65,9 +68,13 @@ class Labeller:
         self._spelling = spelling
         given: Counter[tuple[str, Kind, str]] = Counter()
         inherited: Counter[tuple[str, Kind, str]] = Counter()
+        glossed: Counter[tuple[Kind, bool]] = Counter()
         for entry in entries:
             for analysis in entry.approved:
                 for morph in analysis.morphs:
+                    glossed[
+                        sided_kind(analysis, morph) if morph.spans else morph.kind, bool(morph.gloss)
+                    ] += 1
                     if len(morph.spans) == 1 and morph.gloss:
                         # The stem of `evler` 'houses' has the whole word's meaning until someone glosses it.
                         mere = morph.gloss == entry.stem_gloss and len(analysis.morphs) > 1
@@ -75,14 +82,26 @@ class Labeller:
                         (inherited if mere else given)[form, sided_kind(analysis, morph), morph.gloss] += 1
         for affix in knowledge.affixes:
             if affix.gloss:
-                given[spelling.code(affix.form), affix_side(affix), affix.gloss] += 1
+                given[spelling.code(affix.form), affix_side(affix), affix.gloss] += _LISTED
         self.glosses, self._inherited = _commonest(given), _commonest(inherited)
+        uses: Counter[tuple[str, Kind]] = Counter()
+        for (form, kind, _), count in given.items():
+            uses[form, kind] += count
+        # The chance that a morph's commonest gloss is right, or that a morph needs none.
+        self._chances = {
+            name: (given[(*name, gloss)] - _DISCOUNT) / (uses[name] + _DISCOUNT)
+            for name, gloss in self.glosses.items()
+        }
+        self._bare = {
+            kind: 1 - glossed[kind, True] / (glossed[kind, True] + glossed[kind, False] + _UNGLOSSED)
+            for kind in Kind
+        }
         self._morphs: dict[tuple[int, int, Kind, str], Morph] = {}
 
     def suggestion(self, entry: Entry, readings: Sequence[Division], confidence: float) -> Suggestion:
-        """The first of the `readings` is the best."""
+        """The first of the `readings` is the best, and `confidence` is the chance of its cuts."""
         code, offsets = self._spelling.code(entry.word), self._spelling.offsets(entry.word)
-        glosses, morphs, analyses = self.glosses, self._morphs, []
+        glosses, morphs, analyses = self.glosses, self._morphs, list[Analysis]()
         for cuts, stem in readings[: ALTERNATIVES + 1]:
             found, start = [], 0
             for i, end in enumerate((*cuts, len(code))):
@@ -90,6 +109,8 @@ class Labeller:
                 gloss = glosses.get((code[start:end], kind), "")
                 if i == stem and not (gloss and cuts):  # A word that is all stem may be a homonym.
                     gloss = entry.stem_gloss or gloss or self._inherited.get((code[start:end], kind), "")
+                if not analyses and not (i == stem and gloss and gloss == entry.stem_gloss):
+                    confidence *= self._chances.get((code[start:end], kind), self._bare[kind])
                 key = (offsets[start], offsets[end], kind, gloss)
                 found.append(morphs.get(key) or morphs.setdefault(key, Morph((key[:2],), kind, gloss)))
                 start = end

@@ -43,7 +43,6 @@ class Plan:
     unmarked: set[tuple[str, str]] = field(default_factory=set)
     fused: list[Cell] = field(default_factory=list)
     optional: set[Unit] = field(default_factory=set)
-    roots: tuple[str, ...] | None = None  # The auxiliaries, each with its space, once they have been found.
 
     def __post_init__(self) -> None:
         self.ruled_unmarked = {(name, tag): ruling for name, tag, ruling in self.choices.unmarked}
@@ -61,15 +60,17 @@ class Plan:
 
     def groups(self, cell: Cell) -> list[Tags]:
         name, left = cell[0], set(cell[1])
-        ruled = [group for group, ruling in self.ruled_fused.items() if ruling]
-        found = []
-        for groups in (ruled, self.fused):
-            fitting = [tags for other, tags in groups if other == name and left.issuperset(tags)]
-            for tags in sorted(fitting, key=len, reverse=True):
-                if tags and left.issuperset(tags):
-                    found.append(tags)
-                    left -= set(tags)
-        return sorted(found + [(tag,) for tag in left if not self.is_unmarked(name, tag)])
+        found: list[Tags] = []
+        ruled = [tags for (other, tags), ruling in self.ruled_fused.items() if ruling and other == name]
+        for tags in sorted(ruled, key=len, reverse=True):
+            if tags and left.issuperset(tags):
+                found.append(tags)
+                left -= set(tags)
+        found += [(tag,) for tag in left]
+        for other, tags in self.fused:  # Each joins two groups that there were before it.
+            if other == name and sum(map(len, parts := [g for g in found if {*g} <= {*tags}])) == len(tags):
+                found = [tags, *(group for group in found if group not in parts)]
+        return sorted(tags for tags in found if len(tags) > 1 or not self.is_unmarked(name, tags[0]))
 
     def units(self, cell: Cell, auxiliary: bool = True) -> list[Unit]:
         groups = self.groups(cell)

@@ -10,6 +10,7 @@ from segkit.core.entries import Status
 from segkit.core.features import word_class
 from segkit.core.letters import graphemes
 from segkit.grammar.inventory import Allomorph, allomorphs
+from segkit.grammar.lexicon import Origin
 from segkit.project.state import State
 from segkit.project.workspace import Use, Workspace
 from segkit.ui.shared.text import direction
@@ -61,10 +62,12 @@ def context(workspace: Workspace, state: State, key: str) -> dict[str, Any]:
 
     def evidence(allomorph: Allomorph) -> dict[str, Any]:
         members = state.inventory.words_with(allomorph)
+        morpheme = workspace.lexicon(state).of(allomorph, result.entry.lemma)
         shown = others(members, _EXAMPLES)
         return {
             "morph": allomorph.written,
             "gloss": allomorph.gloss,
+            "source": morpheme.form != allomorph.form and [morpheme.written, morpheme.origin is Origin.GIVEN],
             "others": len(members) - 1,
             "examples": shown,
         }

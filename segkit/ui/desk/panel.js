@@ -19,6 +19,7 @@ function drawEvidence(desk, card) {
     el("div.reason", null,
       el("div", null, el("b", null, el("bdi", null, morph.morph)), " ", el("bdi.quiet", null, morph.gloss), " ",
         el("span.count", null, morph.others ? `in ${plural(morph.others, "other word")}` : "in no other word")),
+      morph.source && el("div.quiet", { title: "Press M to set underlying forms" }, morph.source[1] ? "from " : "probably from ", el("bdi", null, morph.source[0])),
       el("div.examples", null, morph.examples.map(example))));
   const paradigm = context.paradigm.flatMap((word) => [example(word), el("bdi.quiet", null, word.features.join(" "))]);
   return [

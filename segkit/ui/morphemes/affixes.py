@@ -8,6 +8,7 @@ import streamlit as st
 from segkit.core.entries import Status
 from segkit.grammar.evidence import Verdict
 from segkit.grammar.inventory import Allomorph, Morpheme
+from segkit.grammar.lexicon import Lexicon
 from segkit.project import bulk
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
@@ -19,6 +20,7 @@ _SHAPES_LISTED, _SHAPES_SHOWN, _SOUNDS, _EXAMPLES = 4, 10, 6, 10
 
 def draw(workspace: Workspace, state: State, group: str) -> None:
     unfit = state.suggestions.evidence.judged(group, state.knowledge.features, Verdict.INCONSISTENT)
+    lexicon = workspace.lexicon(state)
     state = replace(state, inventory=state.inventory.without_guessed(group, unfit))
     morphemes = {morpheme.label: morpheme for morpheme in state.inventory.morphemes(group)}
     if not morphemes:
@@ -29,7 +31,7 @@ def draw(workspace: Workspace, state: State, group: str) -> None:
         _overview(list(morphemes.values()), group)
     with right:
         chosen = morphemes.get(st.session_state.get("morpheme", "")) or next(iter(morphemes.values()))
-        _detail(workspace, state, chosen, findings.labels(state, group))
+        _detail(workspace, state, lexicon, chosen, findings.labels(state, group))
 
 
 def _overview(morphemes: list[Morpheme], group: str) -> None:
@@ -56,7 +58,9 @@ def _overview(morphemes: list[Morpheme], group: str) -> None:
     st.caption("Click a row to see its evidence.")
 
 
-def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[str]) -> None:
+def _detail(
+    workspace: Workspace, state: State, lexicon: Lexicon, morpheme: Morpheme, known: list[str]
+) -> None:
     shapes = morpheme.allomorphs
     with st.container(horizontal=True, vertical_alignment="center"):
         facts = f"{shapes[0][0].kind} · {counted(len(shapes), 'shape')} · {counted(morpheme.words, 'word')}"
@@ -74,6 +78,8 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
             counts = dict(shapes)
             allomorph = st.selectbox("Shape", counts, format_func=lambda a: f"{a.written} ({counts[a]:,})")
             _actions(workspace, state, allomorph)
+    if sources := findings.underlying(lexicon.of(allomorph) for allomorph, _ in shapes):
+        st.html(sources)
     place, rows = st.container(), []
     each = max(2, _EXAMPLES // len(shapes))
     for allomorph, count in shapes[:_SHAPES_SHOWN]:
@@ -81,8 +87,6 @@ def _detail(workspace: Workspace, state: State, morpheme: Morpheme, known: list[
         before, after = state.inventory.neighbours(allomorph, members, state.knowledge.letters)
         examples = words((state.results[key] for key in members[:: 1 + len(members) // each]), known)
         shape = chip(allomorph.written, morpheme.label, known)
-        if underlying := state.inventory.underlying(allomorph):
-            shape = tag("span", shape, " ", tag("bdi", f"from {', '.join(underlying[:3])}", cls="sk-quiet"))
         rows.append([shape, count, _sounds(before), _sounds(after), examples])
     if len(shapes) > 1:
         chart = charts.bars([(shape.written, count) for shape, count in shapes[:_SHAPES_SHOWN]], "Shape")

@@ -4,8 +4,10 @@ from heapq import nlargest
 
 import streamlit as st
 
+from segkit.core.analysis import Kind
 from segkit.core.features import word_class
 from segkit.core.letters import nfc
+from segkit.grammar.inventory import allomorphs
 from segkit.project.state import State
 from segkit.project.workspace import Workspace
 from segkit.ui.shared import findings, shell
@@ -36,6 +38,12 @@ def paradigm(workspace: Workspace, state: State, group: str) -> None:
             shell.open_in_review(keys, f"The paradigm of {chosen}")
     known = findings.labels(state, group)
     forms = [state.results[key] for key in keys[:_FORMS_SHOWN]]
+    shapes = (each for r in forms for each in allomorphs(r.analysis.divided, word_class(r.entry)))
+    stems = (
+        workspace.lexicon(state).of(each, nfc(chosen or "")) for each in shapes if each.kind is Kind.STEM
+    )
+    if sources := findings.underlying(stems):
+        st.html(sources)
     rows = [(interlinear(r.analysis, known), " ".join(r.entry.features or ()), status(r)) for r in forms]
     half = (len(rows) + 1) // 2
     for column, part in zip(st.columns(2, gap="large"), (rows[:half], rows[half:]), strict=True):

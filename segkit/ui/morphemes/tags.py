@@ -76,7 +76,9 @@ def draw(workspace: Workspace, state: State, group: str) -> None:
 def _row(finding: TagFinding) -> list[object]:
     return [
         tag("b", " + ".join(finding.tags)),
-        tag("span", _FINDINGS[finding.verdict], cls="sk-line"),
+        tag("span", f"is marked by {finding.change}")
+        if finding.change
+        else tag("span", _FINDINGS[finding.verdict], cls="sk-line"),
         tag("span", f"{finding.agreeing:,} of {finding.words:,} words", cls="sk-status"),
         tag("div", *(tag("bdi", line) for line in finding.examples[:2]), cls="sk-chips sk-status"),
     ]

@@ -1,14 +1,16 @@
 """The top of Morphemes and Order: the word class in view, the model behind it, and where it does not fit."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import streamlit as st
 
 from segkit.grammar.evidence import Verdict
+from segkit.grammar.lexicon import Morpheme, Origin
 from segkit.project.state import State
-from segkit.ui.shared.text import notice, tag
+from segkit.ui.shared.text import Html, notice, tag
 
-_NAMED = 12
+_NAMED, _SOURCES, _SHAPES = 12, 3, 8
 
 
 def heading(state: State, title: str) -> str:
@@ -31,8 +33,8 @@ def heading(state: State, title: str) -> str:
     if unfit := state.suggestions.evidence.judged(group, state.knowledge.features, Verdict.INCONSISTENT):
         more = f" and {len(unfit) - _NAMED} more" if len(unfit) > _NAMED else ""
         notice(
-            f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. Cutting cannot show "
-            "tone, a change in the stem or an infix, so only your approved words show these.",
+            f"No consistent affix was found for {', '.join(unfit[:_NAMED])}{more}. Cutting cannot show tone "
+            "or a change in the stem. The Features tab of Morphemes says what was found instead.",
             "warning",
         )
     return group
@@ -43,6 +45,21 @@ def trusted(state: State, group: str) -> State:
     return replace(
         state, inventory=state.suggestions.evidence.trusted(state.inventory, group, state.knowledge.features)
     )
+
+
+def underlying(morphemes: Iterable[Morpheme]) -> Html | None:
+    """A line on the underlying forms that the user gave, or that stand behind several shapes."""
+    parts = []
+    for each in [m for m in dict.fromkeys(morphemes) if len(m.shapes) > 1 or m.origin is Origin.GIVEN][
+        :_SOURCES
+    ]:
+        shapes = ", ".join(shape.written for shape, _ in each.shapes[:_SHAPES])
+        whose = "as you gave it" if each.origin is Origin.GIVEN else "a guess"
+        rest = tag(
+            "span", f" ({whose}) for ", tag("bdi", shapes), "…" * (len(each.shapes) > _SHAPES), cls="sk-quiet"
+        )
+        parts.append(tag("div", "Underlying ", tag("b", tag("bdi", each.written)), rest))
+    return tag("div", *parts) if parts else None
 
 
 def labels(state: State, group: str) -> list[str]:
