@@ -56,6 +56,7 @@ class Revision:
         )
         self._words = words = chain.words[self._chosen]
         self._owners = _owners(words)
+        self._found: dict[Unit, tuple[Array, Array]] = {}
         units = list(chain.numbers)
         self._having = {
             units[n]: (words["units"] == n).any(1) for n in np.unique(words["units"]).tolist() if n
@@ -93,8 +94,15 @@ class Revision:
         chain.make_room()
         return moves.replace(*chain.arrays(), self._chosen[proposal.rows], others, least)
 
+    def _spans(self, unit: Unit) -> tuple[Array, Array]:
+        """Where the unit's morph begins in each word, and its length."""
+        if unit not in self._found:
+            own = self._owners == self._chain.numbers[unit]
+            self._found[unit] = own.argmax(1), np.count_nonzero(own, 1)
+        return self._found[unit]
+
     def _overt(self, unit: Unit) -> Array:
-        return (self._owners == self._chain.numbers[unit]).any(1)
+        return self._spans(unit)[1] > 0
 
     def _silences(self) -> Iterator[Proposal]:
         """A feature has no morph: its letters go to the morphs before them, or to those after."""
@@ -139,8 +147,7 @@ class Revision:
         """Whether both mostly have morphs in these words, and one has its usual ones: Finnish -i-den."""
         both, usual = np.all([self._overt(unit)[rows] for unit in pair], 0), []
         for unit in pair:
-            own = self._owners == self._chain.numbers[unit]
-            starts, sizes = self._words["start"] + own.argmax(1), own.sum(1)
+            starts, sizes = self._words["start"] + self._spans(unit)[0], self._spans(unit)[1]
             strings = (
                 self._chain.text["hash"][starts + sizes - 1]
                 - self._chain.text["hash"][starts - 1] * POWERS[sizes]
@@ -166,8 +173,10 @@ class Revision:
 
     def _parts_for(self, unit: Unit, ends: _Ends, words: Array, others: Array) -> Iterator[Proposal]:
         """`words` have the unit, all with a morph or all without. The `others` of their class lack it."""
+        if words.sum() < 2:
+            return
         numbers, kinds = self._chain.numbers, len(ends.size)
-        usable = words[ends.row] & (ends.beside != numbers[unit]).all(0)
+        usable = words[ends.row] & (ends.beside[0] != numbers[unit]) & (ends.beside[1] != numbers[unit])
         elsewhere = np.bincount(ends.kind[others[ends.row]], minlength=kinds) / max(others.sum(), 1)
         least = np.where(ends.apart & (not unit.tags), 0, _LEAST)
         excess = np.bincount(ends.kind[usable], minlength=kinds) - 1 - words.sum() * (elsewhere + least)

@@ -34,6 +34,7 @@ _BUDGET = 80_000  # for all chains together, and half that with full bundles
 _THOROUGH = 300_000  # for the most words that get a round of moves after the search
 _SOFTNESS, _LEAST_SAY = 3.0, 0.15  # A chain that is so many nats behind, per root word, has 1 / e of a say.
 _MAIN_CLASSES, _LEAST_OF_CLASS = 4, 120  # Each of the largest classes has so many words in a sample.
+_MOST_WHOLE = 60  # The most bundles that are also tried as one morph each.
 _MOST_CHAINS, _REVISIONS = 12, 6
 
 
@@ -74,7 +75,7 @@ class Search:
         affordable = self.effort * _BUDGET / (some + whole / 10) / (1 + self.corpus.bundles.full)
         count = max(1, int(min(affordable, _MOST_CHAINS * self.effort**0.5)))
         chains = [first, *map(self._chain, range(1, count))]
-        if self.corpus.bundles.full and 4 * len(self.corpus.distinct_cells) <= len(sample):
+        if self.corpus.bundles.full and len(self.corpus.distinct_cells) <= min(len(sample) / 4, _MOST_WHOLE):
             chains.append(self._chain(count, whole=True))
         start = PATIENT if affordable >= 2 * count else FRESH
         rest = "" if some == whole else GREEDY if whole >= _THOROUGH * self.effort else LIGHT
