@@ -157,8 +157,7 @@ class Search:
                 chain.words["seated"][changed] = False
                 self._lay_out(chain)
                 chain.sweep(changed, 0.0)
-                chain.plan = replace(chain.plan, optional=chain.plan.optional | self._approved_extras(chain))
-                self._lay_out(chain)
+                self._take_approved_extras(chain)
             for chain in self.chains:
                 self._follow(chain, CORRECTING, touched)
             self._conclude()
@@ -173,11 +172,12 @@ class Search:
         self.approvals.bias(corpus.text, corpus.words["start"], corpus.strings, corpus.cells)
         return changed
 
-    def _approved_extras(self, chain: Sampler) -> set[Unit]:
-        aligned = chain.pieces(np.flatnonzero(chain.words["approved"]))
-        return {
-            unit for pieces in aligned.values() for unit, _ in pieces if unit.side != NONE and unit.slot < 2
-        }
+    def _take_approved_extras(self, chain: Sampler) -> None:
+        """Look in other words too for the morphs that the user has cut off, and that no feature names."""
+        aligned = chain.pieces(np.flatnonzero(chain.words["approved"])).values()
+        extras = {unit for pieces in aligned for unit, _ in pieces if unit.side != NONE and unit.slot < 2}
+        chain.plan = replace(chain.plan, optional=chain.plan.optional | extras)
+        self._lay_out(chain)
 
     def _chain(self, number: int, whole: bool = False) -> Sampler:
         """Every other chain starts with the likely fusions made, and a `whole` one with each bundle fused."""
@@ -214,7 +214,7 @@ class Search:
                     if not len(changed := Revision(chain, words).changed()):
                         break
                     chain.move(changed, SHIFTS)
-                self._lay_out(chain)
+                self._take_approved_extras(chain)
         return chain
 
     def _sample(self, chain: Sampler) -> Array:
