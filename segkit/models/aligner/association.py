@@ -8,6 +8,11 @@ from segkit.models.aligner.records import EDGE, Array
 _LONGEST = 8
 
 
+def hashes(running: Array, starts: Array, sizes: Array) -> Array:
+    """Those of many spans at once, from one of the text's running hashes."""
+    return running[starts + sizes - 1] - running[starts - 1] * POWERS[sizes]
+
+
 def excesses(text: Array, words: Array, classes: Array) -> Array:
     """Rows of (unit, whether at a word's edge, hash, excess) for strings that go with a unit.
 
@@ -19,10 +24,10 @@ def excesses(text: Array, words: Array, classes: Array) -> Array:
     room = (words["start"] + words["length"])[owner] - starts
     place, size = np.nonzero(room[:, None] > np.arange(_LONGEST))
     owner, start, end = owner[place], starts[place], starts[place] + size + 1
-    hashes = text["hash"][end - 1] - text["hash"][start - 1] * POWERS[size + 1]
+    spelled = hashes(text["hash"], start, size + 1)
     edge = (text["sound"][start - 1] == EDGE) | (text["sound"][end] == EDGE)
     _, first, string, counts = np.unique(
-        hashes * 2 + edge, return_index=True, return_inverse=True, return_counts=True
+        spelled * 2 + edge, return_index=True, return_inverse=True, return_counts=True
     )
     owner, string = owner[counts[string] > 1], string[counts[string] > 1]
     bundles = words["units"][:, : words["size"].max(initial=0)]
@@ -40,5 +45,5 @@ def excesses(text: Array, words: Array, classes: Array) -> Array:
             excess = (inside - 1 - 0.5 * np.sqrt(inside)) / words_in - (outside + 0.5) / (words_out + 0.5)
             at = first[seen[excess > 0.01]]
             amounts = (PARTS * excess[excess > 0.01].clip(max=1)).astype(np.int64)
-            rows.append(np.column_stack([np.full(len(at), unit), edge[at], hashes[at], amounts]))
+            rows.append(np.column_stack([np.full(len(at), unit), edge[at], spelled[at], amounts]))
     return np.concatenate(rows)

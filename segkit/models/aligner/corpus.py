@@ -24,7 +24,7 @@ from segkit.models.aligner.records import CONSONANT, EDGE, LETTERS, NONE, TEXT, 
 from segkit.models.shared.plan import Cell, cell_of
 
 _PRIVATE = 0xF0000
-_CERTAIN, _PROCESS = 1e9, 100.0
+_CERTAIN, _PROCESS, _INTACT = 1e9, 100.0, Priors().intact
 
 
 class Reading(NamedTuple):
@@ -286,7 +286,7 @@ class Corpus:
             for at in {start, start + len(base)} - {0, len(string)}:
                 # A vowel after the stem's own is as likely the stem's: Finnish kone, konee-n.
                 if given or not all(map(self.alphabet.is_vowel, string[at - 1 : at + 1])):
-                    yield at, _CERTAIN if given else Priors().intact
+                    yield at, _CERTAIN if given else _INTACT
         for at, (before, after) in enumerate(pairwise(reading.kinds), 1):
             if before or after:
                 yield at, 1 / _PROCESS if before is after else _PROCESS

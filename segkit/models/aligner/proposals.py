@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segkit.models.aligner import moves
+from segkit.models.aligner.association import hashes
 from segkit.models.aligner.chain import Sampler
-from segkit.models.aligner.counts import POWERS, SPACE
+from segkit.models.aligner.counts import SPACE
+from segkit.models.aligner.pieces import STEM_UNIT
 from segkit.models.aligner.records import ITEMS, LONGEST, NONE, PREFIX, STEM, SUFFIX, Array
 from segkit.models.shared.plan import AUXILIARY, Plan, Unit
 
@@ -58,20 +60,22 @@ class Revision:
         self._owners = _owners(words)
         self._found: dict[Unit, tuple[Array, Array]] = {}
         units = list(chain.numbers)
-        self._having = {
-            units[n]: (words["units"] == n).any(1) for n in np.unique(words["units"]).tolist() if n
-        }
+        present = [n for n in np.unique(words["units"]).tolist() if n and units[n].side == NONE]
+        self._tagged = {units[n]: (words["units"] == n).any(1) for n in present}
         classes = np.array([name for name, _ in chain.corpus.distinct_cells])[words["cell"]]
         self._classes = {name: classes == name for name in np.unique(classes).tolist()}
-        self._tagged = {unit: having for unit, having in self._having.items() if unit.side == NONE}
 
     def changed(self) -> Array:
         """Take the proposals that gain, the best first, and return their words."""
         proposals = [*self._silences(), *self._fusions(), *self._parts(), *self._cores()]
         gains = [self._gain(proposal) for proposal in proposals]
-        changed, least = np.zeros(len(self._words), bool), _MARGIN
+        changed = np.zeros(len(self._words), bool)
         for gain, proposal in sorted(zip(gains, proposals, strict=True), key=lambda pair: -pair[0]):
-            if gain > least and not changed[proposal.rows].any() and self._gain(proposal, least) > least:
+            if (
+                gain > _MARGIN
+                and not changed[proposal.rows].any()
+                and self._gain(proposal, _MARGIN) > _MARGIN
+            ):
                 changed[proposal.rows] = True
                 self._chain.plan = proposal.applied(self._chain.plan)
         return self._chosen[changed]
@@ -111,7 +115,8 @@ class Revision:
             if len(rows) and not self._chain.corpus.bundles.is_heavy(unit):
                 owners = self._owners[rows]
                 lost = owners == self._chain.numbers[unit]
-                before, after = lost.argmax(1) - 1, lost.argmax(1) + lost.sum(1)
+                starts, sizes = (each[rows] for each in self._spans(unit))
+                before, after = starts - 1, starts + sizes
                 inside = after < self._words["length"][rows]
                 for heirs in (np.where(before < 0, after, before), np.where(inside, after, before)):
                     yield Proposal(
@@ -147,11 +152,8 @@ class Revision:
         """Whether both mostly have morphs in these words, and one has its usual ones: Finnish -i-den."""
         both, usual = np.all([self._overt(unit)[rows] for unit in pair], 0), []
         for unit in pair:
-            starts, sizes = self._words["start"] + self._spans(unit)[0], self._spans(unit)[1]
-            strings = (
-                self._chain.text["hash"][starts + sizes - 1]
-                - self._chain.text["hash"][starts - 1] * POWERS[sizes]
-            )
+            starts, sizes = self._spans(unit)
+            strings = hashes(self._chain.text["hash"], self._words["start"] + starts, sizes)
             others, counts = np.unique(np.delete(strings, rows), return_counts=True)
             usual.append(np.isin(strings[rows], others[counts > 0.3 * counts.sum()])[both].sum())
         return bool(2 * max(usual) > len(rows))
@@ -207,9 +209,9 @@ class Revision:
         )
         row, size, stem = row[piece], size + 1, owners[row, first][piece] == STEM
         start = np.where(tail, last[piece] - size, first[piece])
-        side = np.where(stem, tail, start > (owners == STEM).argmax(1)[row])
+        side = np.where(stem, tail, start > self._spans(STEM_UNIT)[0][row])
         at = words["start"][row] + start
-        shapes = text["shape"][at + size - 1] - text["shape"][at - 1] * POWERS[size]
+        shapes = hashes(text["shape"], at, size)
         _, example, kind = np.unique(shapes * 4 + 2 * side + tail, return_index=True, return_inverse=True)
         apart = (text["code"][np.where(side, at, at + size - 1)] == SPACE) & (size > 2)
         after = np.where(text["code"][at + size] == SPACE, NONE, owners[row, start + size])
@@ -220,8 +222,8 @@ class Revision:
     def _cores(self) -> Iterator[Proposal]:
         """Each stem keeps what all its lemma's stems have. The rest marks the word's rarest feature."""
         corpus, numbers, owners = self._chain.corpus, self._chain.numbers, self._owners
-        starts, lemmas = (owners == STEM).argmax(1), self._words["lemma"].tolist()
-        spans = zip((self._words["start"] + starts).tolist(), (owners == STEM).sum(1).tolist(), strict=True)
+        (starts, sizes), lemmas = self._spans(STEM_UNIT), self._words["lemma"].tolist()
+        spans = zip((self._words["start"] + starts).tolist(), sizes.tolist(), strict=True)
         plain = self._chain.text["plain"].tobytes().decode("utf-32-le", "surrogatepass")
         stems, cores = [plain[start : start + size] for start, size in spans], dict[int, str]()
         for lemma, stem in dict.fromkeys(zip(lemmas, stems, strict=True)):
